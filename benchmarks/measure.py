@@ -1,0 +1,50 @@
+"""Run each contestant in a process of its own, taking turns, and keep the medians."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+
+def seconds_per_call(step: Callable[[], object], calls: int, warm_up: int = 2) -> float:
+    """The mean over `calls`, so that the garbage collector's pauses count."""
+    for _ in range(warm_up):
+        step()
+    start = time.perf_counter()
+    for _ in range(calls):
+        step()
+    return (time.perf_counter() - start) / calls
+
+
+def peak_megabytes() -> float:
+    """This process's peak resident memory, as Linux reports it."""
+    status = Path("/proc/self/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) / 1000
+
+
+def in_process(script: str, *arguments: object, threads: int = 1) -> dict[str, float]:
+    """Run `script` with these arguments. It prints its figures as JSON; we add the wall time."""
+    limits = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], str(threads))
+    start = time.perf_counter()
+    output = subprocess.check_output(
+        [sys.executable, script, *map(str, arguments)], env=os.environ | limits
+    )
+    return {"wall": time.perf_counter() - start, **json.loads(output)}
+
+
+def compete(
+    script: str, engines: list[str], *arguments: object, rounds: int = 3, threads: int = 1
+) -> dict[str, dict[str, float]]:
+    """For each engine, the median of each figure."""
+    runs = [
+        {engine: in_process(script, engine, *arguments, threads=threads) for engine in engines}
+        for _ in range(rounds)
+    ]
+    return {
+        engine: {key: statistics.median(run[engine][key] for run in runs) for key in figures}
+        for engine, figures in runs[0].items()
+    }

@@ -1,0 +1,102 @@
+"""The scalar engine beside micrograd 0.1.0, with the same user code on both."""
+
+import json
+import math
+import random
+import subprocess
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from measure import compete, in_process, peak_megabytes, seconds_per_call
+
+NETS = ["2-16-16-1 100", "2-8-8-1 100", "10-32-1 50", "30-16-1 32", "4-8-8-8-1 64"]
+EXPRESSIONS = ["mixed", "polynomial", "sums and products"]
+
+
+def load(engine: str) -> tuple[Any, Any]:
+    """The engine's Value, and a function that builds a ReLU net with an affine last layer."""
+    if engine == "micrograd":
+        from micrograd import engine as theirs
+        from micrograd import nn
+
+        return theirs.Value, nn.MLP
+    from micrograd_nn import MLP, Value
+
+    return Value, lambda nin, nouts: MLP(nin, nouts, "relu")
+
+
+def training_step(engine: str, net: str) -> Callable[[], None]:
+    Value, MLP = load(engine)
+    shape, points = net.split()
+    nin, *nouts = map(int, shape.split("-"))
+    model = MLP(nin, nouts)
+    X = [[random.gauss(0, 1) for _ in range(nin)] for _ in range(int(points))]
+    y = [math.copysign(1, x[0] * x[1]) for x in X]
+
+    def step() -> None:
+        scores = [model([Value(number) for number in x]) for x in X]
+        loss = sum((1 + -t * s).relu() for t, s in zip(y, scores, strict=True)) * (1 / len(X))
+        loss = loss + 1e-4 * sum(p * p for p in model.parameters())
+        model.zero_grad()
+        loss.backward()
+        for p in model.parameters():
+            p.data -= 0.05 * p.grad
+
+    return step
+
+
+def expression(engine: str, kind: str) -> Callable[[], None]:
+    Value, _ = load(engine)
+    terms: dict[str, Callable[[Any, Any], Any]] = {
+        "mixed": lambda a, b: ((a - b) ** 2 / (1 + a * a) + (a * b).relu()) * 0.5,
+        "polynomial": lambda a, b: 3 * a**3 - 2 * a * b + b**2 - 5,
+        "sums and products": lambda a, b: (a * b + a) * (a + b) + b * b,
+    }
+    points = [(random.gauss(0, 1), random.gauss(0, 1)) for _ in range(200)]
+
+    def step() -> None:
+        total: Any = sum(terms[kind](Value(a), Value(b)) for a, b in points)
+        total.backward()
+
+    return step
+
+
+def chain(engine: str, length: str) -> Callable[[], None]:
+    def step() -> None:
+        y = load(engine)[0](1.0)
+        for _ in range(int(length) // 2):
+            y = y * 0.999999 + 1
+        y.backward()
+
+    return step
+
+
+def report() -> None:
+    code = "from pathlib import Path; print(Path('/proc/self/status').read_text())"
+    status = subprocess.check_output([sys.executable, "-c", code], text=True)
+    bare = int(status.split("VmHWM:")[1].split()[0]) / 1000
+    print("| Task | micrograd | micrograd_nn | Times faster | Memory over bare Python |")
+    for task, case in [("net", net) for net in NETS] + [("plain", e) for e in EXPRESSIONS]:
+        theirs, ours = compete(__file__, ["micrograd", "ours"], task, case).values()
+        print(
+            f"| {case} | {theirs['s'] * 1e3:.1f} ms | {ours['s'] * 1e3:.1f} ms "
+            f"| {theirs['s'] / ours['s']:.1f} "
+            f"| {theirs['MB'] - bare:.0f} MB, {ours['MB'] - bare:.0f} MB |"
+        )
+    for length in (100_000, 1_000_000):
+        run = in_process(__file__, "ours", "chain", length)
+        print(f"A chain of {length:,} operations: {run['s']:.2f} s, {run['MB']:.0f} MB in all")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) == 1:
+        report()
+    else:
+        random.seed(0)
+        engine, task, case = sys.argv[1:]
+        build, calls, warm_up = {
+            "net": (training_step, 15, 2), "plain": (expression, 100, 2), "chain": (chain, 1, 0)
+        }[task]  # fmt: skip
+        seconds = seconds_per_call(build(engine, case), calls, warm_up)
+        print(json.dumps({"s": seconds, "MB": peak_megabytes()}))

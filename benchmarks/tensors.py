@@ -1,0 +1,153 @@
+"""The NumPy backend beside PyTorch, JAX and scikit-learn: one Adam step with cross-entropy.
+
+All in float64, on the same number of threads: python tensors.py [THREADS]
+"""
+
+import json
+import os
+import sys
+import warnings
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from measure import compete, seconds_per_call
+
+NETS = ["2-16-16-2 100", "22-16-2 32", "64-64-32-10 64", "784-256-128-10 128"]
+Step = Callable[[Any, Any], object]
+
+
+def ours(sizes: list[int], activation: str) -> Step:
+    from micrograd_nn import Adam, cross_entropy
+    from micrograd_nn.tensor import TensorMLP
+
+    model = TensorMLP(sizes[0], sizes[1:], activation, seed=0)
+    optimizer = Adam(model.parameters())
+
+    def step(X: Any, y: Any) -> None:
+        optimizer.zero_grad()
+        cross_entropy(model(X), y).backward()
+        optimizer.step()
+
+    return step
+
+
+def pytorch(sizes: list[int], activation: str, **options: bool) -> Step:
+    import torch
+
+    sigma = {"relu": torch.nn.ReLU, "tanh": torch.nn.Tanh, "sigmoid": torch.nn.Sigmoid}[activation]
+    layers = [part for shape in pairwise(sizes) for part in (torch.nn.Linear(*shape), sigma())]
+    model = torch.nn.Sequential(*layers[:-1]).double()
+    optimizer = torch.optim.Adam(model.parameters(), **options)
+
+    def step(X: Any, y: Any) -> None:
+        optimizer.zero_grad()
+        torch.nn.functional.cross_entropy(model(X), y).backward()
+        optimizer.step()
+
+    return step
+
+
+def jitted_jax(sizes: list[int], activation: str) -> Step:
+    import jax
+    from jax.example_libraries.optimizers import adam
+
+    jax.config.update("jax_enable_x64", True)
+    rng = np.random.default_rng(0)
+    start, update, weights = adam(1e-3)
+    state = start([(rng.normal(0, n**-0.5, (n, m)), np.zeros(m)) for n, m in pairwise(sizes)])
+    t = 0
+
+    def loss(phi: Any, x: Any, y: Any) -> Any:
+        for A, b in phi[:-1]:
+            x = getattr(jax.nn, activation)(x @ A + b)
+        return -jax.nn.log_softmax(x @ phi[-1][0] + phi[-1][1])[np.arange(len(y)), y].mean()
+
+    compiled = jax.jit(lambda t, s, X, y: update(t, jax.grad(loss)(weights(s), X, y), s))
+
+    def step(X: Any, y: Any) -> None:
+        nonlocal state, t
+        state, t = jax.block_until_ready(compiled(t, state, X, y)), t + 1
+
+    return step
+
+
+def scikit_learn(sizes: list[int], activation: str, X: Any, y: Any, batch: int, epochs: int) -> None:
+    """Timed through `fit`: its `partial_fit` spends most of a step on checking the input."""
+    from sklearn.neural_network import MLPClassifier
+
+    warnings.simplefilter("ignore")  # that it stopped before converging
+    MLPClassifier(
+        sizes[1:-1], activation.replace("sigmoid", "logistic"),
+        alpha=0, batch_size=batch, max_iter=epochs, n_iter_no_change=epochs,
+    ).fit(X, y)  # fmt: skip
+
+
+def build(engine: str, sizes: list[int], activation: str, X: Any, y: Any) -> tuple[Step, Any, Any]:
+    """The engine's step, and the data in the form that it takes."""
+    if engine == "ours":
+        return ours(sizes, activation), X, y
+    if engine == "JAX":
+        return jitted_jax(sizes, activation), X, y
+    import torch
+
+    options = {"fused": True} if engine == "fused" else {}
+    return pytorch(sizes, activation, **options), torch.from_numpy(X), torch.from_numpy(y)
+
+
+def time_step(engine: str, net: str, activation: str) -> float:
+    shape, batch = net.split()
+    sizes = [int(n) for n in shape.split("-")]
+    calls = 100 if sizes[0] > 100 else 2000
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(int(batch), sizes[0])), rng.integers(sizes[-1], size=int(batch))
+    if engine == "scikit-learn":
+        X, y = np.tile(X, (20, 1)), np.tile(y, 20)
+        fit = lambda: scikit_learn(sizes, activation, X, y, int(batch), calls // 20)  # noqa: E731
+        return seconds_per_call(fit, 1, warm_up=1) / calls
+    step, X, y = build(engine, sizes, activation, X, y)
+    return seconds_per_call(lambda: step(X, y), calls, warm_up=20)
+
+
+def train_digits(engine: str, path: str) -> None:
+    """Forty epochs of a 64-64-32-10 net. The caller times the whole process."""
+    data, sizes = np.load(path), [64, 64, 32, 10]
+    if engine == "scikit-learn":
+        return scikit_learn(sizes, "relu", data["X"], data["y"], 64, 40)
+    step, X, y = build(engine, sizes, "relu", data["X"], data["y"])
+    for _ in range(40):
+        for rows in np.random.default_rng().permutation(len(X)).reshape(-1, 64):
+            step(X[rows], y[rows])
+
+
+def report(threads: int) -> None:
+    from tempfile import TemporaryDirectory
+
+    from sklearn.datasets import load_digits
+
+    # JAX has no setting for threads, so every engine is also confined to that many cores.
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:threads])
+    engines = ["ours", "PyTorch", "fused", "JAX", "scikit-learn"]
+    print(f"µs per step on {threads} thread(s); in brackets, times our time:", *engines, sep=" | ")
+    for net in NETS:
+        for activation in ("relu", "tanh", "sigmoid"):
+            rivals = engines if activation == "relu" else engines[:2]
+            times = compete(__file__, rivals, net, activation, threads=threads)
+            cells = [f"{t['s'] * 1e6:.0f} ({t['s'] / times['ours']['s']:.2f})" for t in times.values()]
+            print(net, activation, *cells, sep=" | ", flush=True)
+    with TemporaryDirectory() as folder:
+        X, y = load_digits(return_X_y=True)
+        np.savez(f"{folder}/digits.npz", X=X[:1408] / 16, y=y[:1408])
+        times = compete(__file__, engines, f"{folder}/digits.npz", threads=threads)
+    print("Start to trained digits model", *(f"{t['wall']:.2f} s" for t in times.values()), sep=" | ")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) == 4:
+        print(json.dumps({"s": time_step(*sys.argv[1:])}))
+    elif len(sys.argv) == 3:
+        train_digits(*sys.argv[1:])
+        print("{}")
+    else:
+        report(int(sys.argv[1]) if sys.argv[1:] else 1)

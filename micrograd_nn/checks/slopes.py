@@ -1,0 +1,87 @@
+"""The backward step, when something goes wrong: whose fault is it, and does it matter?"""
+
+from collections.abc import Sequence
+from math import nan
+from typing import Any
+
+from ..operators import Operators
+from ..ops import Op
+from .inputs import is_finite, is_node
+from .results import NOT_PORTABLE, describe, first_fault, needs_floats
+
+
+class Attempt(Operators):
+    """A number whose arithmetic keeps an error for later instead of raising it.
+
+    A row computes all its slopes at once. On Attempts, one that fails cannot stop the others.
+    """
+
+    def __init__(self, data: Any, error: Exception | None = None) -> None:
+        self.data, self.error = data, error
+
+    def record(self, op: Op, inputs: tuple[Any, ...]) -> "Attempt":
+        for x in inputs:
+            if isinstance(x, Attempt) and x.error:
+                return x
+        try:
+            return Attempt(op(*[x.data if isinstance(x, Attempt) else x for x in inputs]))
+        except (ArithmeticError, ValueError) as error:
+            return Attempt(nan, error)
+
+
+def careful_slopes(op: Op, y: Any, operands: Sequence[Any], wanted: list[bool]) -> list[Any]:
+    """op's slopes. One that cannot be computed is an error only if it is `wanted`."""
+    try:
+        slopes = op.slopes(y, *operands)
+    except (ArithmeticError, ValueError, TypeError) as error:
+        if needs_floats(error):
+            if isinstance(y, float):
+                raise TypeError(f"{_form(op)} They failed with: {error}") from error
+            raise TypeError(f"The slopes of {op.name} fail here. {NOT_PORTABLE}") from error
+        try:
+            slopes = op.slopes(Attempt(y), *map(Attempt, operands))
+        except TypeError:  # written with `math`, so the slopes cannot be told apart
+            raise _no_slope(op, operands, error) from error
+    if not isinstance(slopes, (tuple, list)) or len(slopes) != len(wanted):
+        raise TypeError(f"{_form(op)} Expected {len(wanted)}; a single slope is written (slope,).")
+    for slope, is_wanted in zip(slopes, wanted, strict=True):
+        if is_wanted and isinstance(slope, Attempt) and slope.error:
+            raise _no_slope(op, operands, slope.error) from slope.error
+    return [slope.data if isinstance(slope, Attempt) else slope for slope in slopes]
+
+
+def array_slopes(np: Any, op: Op, y: Any, operands: Sequence[Any], wanted: list[bool]) -> list[Any]:
+    """The same for arrays, where a missing slope shows as inf or nan instead of raising."""
+    slopes = careful_slopes(op, y, operands, wanted)
+    for slope, is_wanted in zip(slopes, wanted, strict=True):
+        if is_wanted and not is_finite(slope):
+            y, *numbers = first_fault(np, slope, (y, *operands))
+            careful_slopes(op, y, numbers, wanted)  # on floats it raises the right kind of error
+            raise _no_slope(op, numbers, OverflowError() if np.isinf(slope).any() else ValueError())
+    return slopes
+
+
+def overflow_in(nodes: list[Any]) -> Exception:
+    """The error for the first step of a backward pass whose gradient was not a finite float."""
+    advice = "is too large for a float. Scale the numbers down."
+    for node in reversed(nodes):
+        step = describe(node.op, node.operands) if node.inputs else f"{node!r:.60}"
+        if not is_finite(node.grad):
+            return OverflowError(f"The gradient that reaches {step} {advice}")
+        for x, slope in zip(node.inputs, node.slopes() if node.inputs else (), strict=True):
+            if is_node(x) and (isinstance(slope, complex) or slope != slope):
+                return _no_slope(node.op, node.operands, ValueError())
+            if is_node(x) and not is_finite(slope * node.grad):
+                return OverflowError(f"The gradient through {step} {advice}")
+    return OverflowError(f"A gradient {advice}")
+
+
+def _form(op: Op) -> str:
+    return f"The slopes of {op.name} must take (y, *operands) and return a tuple, one per operand."
+
+
+def _no_slope(op: Op, operands: Sequence[Any], error: Exception) -> Exception:
+    step = describe(op, operands)
+    if isinstance(error, OverflowError):
+        return OverflowError(f"The slope of {step} is too large for a float.")
+    return ValueError(f"{step} has a value but no slope. Keep the operands off this point.")

@@ -1,0 +1,33 @@
+"""Where a model's first weights come from. An `init(rng, nin)` returns one weight.
+
+>>> he_uniform(random_source(0), 6) == he_uniform(random_source(0), 6)
+True
+"""
+
+import math
+import operator
+import random
+from collections.abc import Callable
+from typing import Any
+
+Init = Callable[[random.Random, int], float]
+Seed = int | random.Random | None
+
+
+def he_uniform(rng: random.Random, nin: int) -> float:
+    """U(±√(6/nin)). Its variance, 2/nin, keeps a signal's size from ReLU layer to ReLU layer."""
+    limit = math.sqrt(6 / nin)
+    return rng.uniform(-limit, limit)
+
+
+def zeros(rng: random.Random, nin: int) -> float:
+    return 0.0
+
+
+def random_source(seed: Seed) -> Any:
+    """A generator for this seed. None is Python's own, which `random.seed` controls."""
+    if seed is None:
+        return random
+    if seed is random or isinstance(seed, random.Random):  # type: ignore[comparison-overlap]
+        return seed
+    return random.Random(operator.index(seed))

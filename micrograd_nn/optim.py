@@ -1,0 +1,91 @@
+"""Optimizers turn gradients into a step. Each rule is written once, for floats and arrays alike.
+
+>>> from micrograd_nn import Value
+>>> w = Value(1.0)
+>>> (w * w).backward()
+>>> SGD([w], lr=0.25).step()
+>>> w.data
+0.5
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from .checks import settings
+from .checks.inputs import is_finite
+from .packing import pack, quiet, unpack
+
+
+class Optimizer:
+    """Holds the parameters, and what the rule remembers about each from step to step."""
+
+    def __init__(self, params: Iterable[Any], lr: float, weight_decay: float) -> None:
+        self.params = settings.parameters(params)
+        self.lr = settings.rate(lr, "lr")
+        self.weight_decay = settings.rate(weight_decay, "weight_decay")
+        self.steps = 0
+        self.memory: list[Any] = []
+
+    def update(self, w: Any, g: Any) -> tuple[Any, ...]:
+        """From a weight, its gradient and the memory: the new weight, then the new memory."""
+        raise NotImplementedError
+
+    def step(self) -> None:
+        """Move every parameter, or, if any would overflow, none."""
+        old = [p.data for p in self.params]
+        weights, grads = pack(old), pack([p.grad for p in self.params])
+        new_weights, new_memory = [], []
+        with quiet(weights[0]):
+            for i, (w, g) in enumerate(zip(weights, grads, strict=True)):
+                if self.weight_decay:  # as if weight_decay · w²/2 were part of the loss
+                    g = g + self.weight_decay * w
+                w, *memory = self.update(w, g, *(self.memory[i] if self.memory else ()))
+                if not (is_finite(w) and all(map(is_finite, memory))):
+                    raise OverflowError(
+                        f"A step of {type(self).__name__} with lr={self.lr} is too large for a "
+                        "float, so no parameter was changed. Lower lr, or scale the data."
+                    )
+                new_weights.append(w)
+                new_memory.append(memory)
+        for p, data in zip(self.params, unpack(new_weights, like=old), strict=True):
+            p.data = data
+        self.memory, self.steps = new_memory, self.steps + 1
+
+    def zero_grad(self) -> None:
+        for p in self.params:
+            p.zero_grad()
+
+
+class SGD(Optimizer):
+    """Gradient descent: v ← momentum · v + g, then w ← w − lr · v."""
+
+    def __init__(
+        self, params: Iterable[Any], lr: float, momentum: float = 0.0, weight_decay: float = 0.0
+    ) -> None:
+        super().__init__(params, lr, weight_decay)
+        self.momentum = settings.rate(momentum, "momentum")
+
+    def update(self, w: Any, g: Any, v: Any = 0.0) -> tuple[Any, ...]:
+        v = self.momentum * v + g
+        return w - self.lr * v, v
+
+
+class Adam(Optimizer):
+    """Divides the running mean of g by the root of that of g², so each weight moves about lr."""
+
+    def __init__(
+        self, params: Iterable[Any], lr: float = 1e-3,
+        betas: tuple[float, float] = (0.9, 0.999), eps: float = 1e-8, weight_decay: float = 0.0,
+    ) -> None:  # fmt: skip
+        super().__init__(params, lr, weight_decay)
+        self.betas = tuple(settings.rate(beta, "Each of the betas", below=1) for beta in betas)
+        self.eps = settings.rate(eps, "eps")
+
+    def update(self, w: Any, g: Any, m: Any = 0.0, v: Any = 0.0) -> tuple[Any, ...]:
+        (beta1, beta2), t = self.betas, self.steps + 1
+        m = beta1 * m + (1 - beta1) * g
+        v = beta2 * v + (1 - beta2) * g * g
+        # Both means start from 0, so after t steps they are too small by a factor 1 − βᵗ.
+        size = self.lr / (1 - beta1**t)
+        spread = v**0.5 * (1 - beta2**t) ** -0.5
+        return w - size * m / (spread + self.eps), m, v
