@@ -7,10 +7,15 @@ single call for a Tensor or an array.
 5.5
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
 from .checks.inputs import data_of
+from .checks.results import shape_result
+from .graph import Node
+from .ops import Op, lib
+from .value import Vector, apply_to_vectors
 
 
 def each(f: Callable[..., Any], *batches: Any) -> Any:
@@ -27,11 +32,21 @@ def per_row(f: Callable[..., Any], *batches: Any) -> Any:
     return f(*batches)
 
 
+def apply_to_row(op: Op, row: Any, setting: Any) -> Any:
+    """One node for an operation that takes a whole row."""
+    if isinstance(row, list):
+        return apply_to_vectors(op, [Vector(row)], setting)
+    if isinstance(row, Node):
+        return row.record_whole(op, (row,), setting)  # type: ignore[attr-defined]
+    with lib(row).errstate(all="ignore"):
+        return shape_result(lib(row), op, (row, setting))
+
+
 def mean(batch: Any) -> Any:
     """The mean of every entry. Rows are equally long, so it is the mean of their means."""
     if isinstance(batch, list):
         return sum(mean(entry) for entry in batch) / len(batch)
-    return batch.mean() if hasattr(batch, "mean") else batch
+    return batch.sum() / math.prod(batch.shape) if getattr(batch, "shape", ()) else batch
 
 
 def total(row: Any) -> Any:
@@ -45,15 +60,6 @@ def largest(row: Any) -> Any:
     return data_of(row).max(axis=-1, keepdims=True)
 
 
-def pick(row: Any, k: Any) -> Any:
-    """Entry k of a row."""
-    if isinstance(row, list):
-        return row[int(k)]
-    if row.ndim == 1:
-        return row[[int(k)]]
-    return row[k.__array_namespace__().arange(len(k))[:, None], k.astype(int)[:, None]]
-
-
 def take(batch: Any, indices: Any) -> Any:
     """These rows of a batch."""
     return [batch[i] for i in indices] if isinstance(batch, list) else batch[indices]
@@ -64,4 +70,4 @@ def shuffled_indices(batch: Any, rng: Any) -> Any:
     keys = memoryview(rng.randbytes(8 * len(batch))).cast("Q")
     if isinstance(batch, list):
         return sorted(range(len(batch)), key=keys.__getitem__)
-    return batch.__array_namespace__().argsort(keys)
+    return lib(batch).argsort(keys)

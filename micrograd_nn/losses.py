@@ -6,11 +6,12 @@ Every formula stands once, and serves lists of Values, Tensors and plain numbers
 2.0
 """
 
+import operator
 from typing import Any
 
-from .batches import each, largest, mean, per_row, pick, total
+from .batches import apply_to_row, each, largest, mean, per_row, total
 from .checks.inputs import is_node
-from .checks.targets import as_batch, check_classes, check_probabilities, check_signs, paired, shape_of
+from .checks.targets import as_batch, check_probabilities, check_signs, one_hot, paired, shape_of
 from .ops import Op, lib, log, log1p, relu, sigmoid, softplus
 
 
@@ -55,34 +56,43 @@ def _from_probability(p: Any, t: Any) -> Any:
     return -t * log(p + (t == 0)) - (1 - t) * log1p(-p * (t != 1))
 
 
+# Subtracting the largest z from all of them changes no probability, and keeps eᶻ at most 1.
 _shifted_exp = Op("shifted exp", lambda z, top: lib(z, top).exp(z - top), lambda y, z, top: (y, -y))
-
-
-def _exponentials(z: Any) -> tuple[Any, Any]:
-    """e^(zᵢ − top) and top, the largest z. The shift changes no probability, and avoids overflow."""
-    top = largest(z)
-    return each(lambda zi: _shifted_exp(zi, top), z), top
 
 
 def softmax(zs: Any) -> Any:
     """Probabilities from logits: e^zᵢ / Σ e^zⱼ, along the last axis."""
+    return per_row(_softmax, as_batch(zs, "logits"))
 
-    def of_row(z: Any) -> Any:
-        e, _ = _exponentials(z)
-        e_sum = total(e)
-        return each(lambda ei: ei / e_sum, e)
 
-    return per_row(of_row, as_batch(zs, "logits"))
+def _softmax(z: Any, shifted_exp: Any = _shifted_exp) -> Any:
+    top = largest(z)
+    e = each(lambda zi: shifted_exp(zi, top), z)
+    e_sum = total(e)
+    return each(lambda ei: ei / e_sum, e)
 
 
 def cross_entropy(logits: Any, classes: Any) -> Any:
-    """−ln softmax(z)[k] = ln Σ e^zⱼ − z_k, for each row z of logits and its true class k."""
-
-    def of_row(z: Any, k: Any) -> Any:
-        e, top = _exponentials(z)
-        return log(total(e)) + (top - pick(z, k))
-
+    """−ln softmax(z)[k], for each row z of logits and its true class k."""
     logits = as_batch(logits, "logits")
-    classes = as_batch(classes, "classes", like=logits)
-    check_classes(classes, shape_of(logits))
-    return mean(per_row(of_row, logits, classes))
+    truth = one_hot(as_batch(classes, "classes", like=logits), shape_of(logits))
+    return mean(per_row(lambda z, t: apply_to_row(_cross_entropy, z, t), logits, truth))
+
+
+def _cross_entropy_value(z: Any, t: Any) -> Any:
+    """−ln softmax(z)[k] = ln Σ e^zⱼ − z_k, where the row t has 1 at the true class k, else 0."""
+    top = largest(z)
+    e_sum = total(each(lambda zi: _shifted_exp.value(zi, top), z))
+    return mean(lib(e_sum).log(e_sum) + (top - total(each(operator.mul, z, t))))
+
+
+def _cross_entropy_slopes(y: Any, z: Any, t: Any) -> Any:
+    """∂/∂zᵢ = softmax(z)ᵢ − tᵢ: what the model believes, minus the truth."""
+    p = _softmax(z, _shifted_exp if is_node(y) else _shifted_exp.value)  # only `grad` needs nodes
+    slopes = each(operator.sub, p, t)
+    if isinstance(z, list):
+        return tuple(slopes)
+    return (lambda g: slopes * (g * z.shape[-1] / z.size),)  # a Tensor: the mean over its rows
+
+
+_cross_entropy = Op("cross entropy", _cross_entropy_value, _cross_entropy_slopes)

@@ -86,6 +86,6 @@ class Adam(Optimizer):
         m = beta1 * m + (1 - beta1) * g
         v = beta2 * v + (1 - beta2) * g * g
         # Both means start from 0, so after t steps they are too small by a factor 1 − βᵗ.
-        size = self.lr / (1 - beta1**t)
-        spread = v**0.5 * (1 - beta2**t) ** -0.5
-        return w - size * m / (spread + self.eps), m, v
+        fix_m, fix_root = 1 - beta1**t, (1 - beta2**t) ** 0.5
+        # lr · (m / fix_m) / (√v / fix_root + eps), with the plain numbers multiplied out first.
+        return w - self.lr * fix_root / fix_m * m / (v**0.5 + self.eps * fix_root), m, v

@@ -1,5 +1,6 @@
 """What may come in: finite real numbers, alone, in a list or in an array."""
 
+import sys
 from collections.abc import Mapping, Set
 from decimal import Decimal
 from math import isfinite
@@ -38,16 +39,18 @@ def is_finite(x: Any) -> bool:
     """For a number, or for all entries of an array."""
     if isinstance(x, (float, int)):
         return isfinite(x)
-    if not hasattr(x, "__array_namespace__"):
+    if not hasattr(x, "ravel"):
         return False
-    np = x.__array_namespace__()
+    np = sys.modules["numpy"]  # loaded already, since x is one of its arrays
     # A finite sum of squares is the quicker proof, though the squares alone may overflow.
-    return x.dtype == bool or isfinite(np.vdot(x, x)) or bool(np.isfinite(x).all())
+    return isfinite(np.vdot(x, x)) or bool(np.isfinite(x).all())
 
 
 def as_float(x: Any) -> float:
     """Any real number or boolean, as a finite float."""
-    if not isinstance(x, (float, int, Real, Decimal)):
+    if type(x) is float and isfinite(x):
+        return x
+    if not isinstance(x, (int, float, Real, Decimal)):
         if is_node(x):
             raise TypeError(
                 f"Expected a plain number, not a {type(x).__name__}. Value and Tensor do not mix, "

@@ -21,7 +21,7 @@ def evaluate(op: "Op", xs: Sequence[Any]) -> Any:
         if hasattr(x, "__array_namespace__") and not isinstance(x, float) and x.shape:
             np = x.__array_namespace__()
             with np.errstate(all="ignore"):
-                return array_result(np, op, [as_array(np, x) for x in xs])
+                return array_result(np, op, [as_array(np, x, copy=None) for x in xs])
     return float_result(op, [as_float(x) for x in xs])
 
 

@@ -1,12 +1,12 @@
 """The backward step, when something goes wrong: whose fault is it, and does it matter?"""
 
 from collections.abc import Sequence
-from math import nan
+from math import inf, nan
 from typing import Any
 
 from ..operators import Operators
-from ..ops import Op
-from .inputs import is_finite, is_node
+from ..ops import Op, lib
+from .inputs import is_array, is_finite, is_node
 from .results import NOT_PORTABLE, describe, first_fault, needs_floats
 
 
@@ -50,18 +50,7 @@ def careful_slopes(op: Op, y: Any, operands: Sequence[Any], wanted: list[bool]) 
     return [slope.data if isinstance(slope, Attempt) else slope for slope in slopes]
 
 
-def array_slopes(np: Any, op: Op, y: Any, operands: Sequence[Any], wanted: list[bool]) -> list[Any]:
-    """The same for arrays, where a missing slope shows as inf or nan instead of raising."""
-    slopes = careful_slopes(op, y, operands, wanted)
-    for slope, is_wanted in zip(slopes, wanted, strict=True):
-        if is_wanted and not is_finite(slope):
-            y, *numbers = first_fault(np, slope, (y, *operands))
-            careful_slopes(op, y, numbers, wanted)  # on floats it raises the right kind of error
-            raise _no_slope(op, numbers, OverflowError() if np.isinf(slope).any() else ValueError())
-    return slopes
-
-
-def overflow_in(nodes: list[Any]) -> Exception:
+def fault_in(nodes: list[Any]) -> Exception:
     """The error for the first step of a backward pass whose gradient was not a finite float."""
     advice = "is too large for a float. Scale the numbers down."
     for node in reversed(nodes):
@@ -69,11 +58,23 @@ def overflow_in(nodes: list[Any]) -> Exception:
         if not is_finite(node.grad):
             return OverflowError(f"The gradient that reaches {step} {advice}")
         for x, slope in zip(node.inputs, node.slopes() if node.inputs else (), strict=True):
-            if is_node(x) and (isinstance(slope, complex) or slope != slope):
-                return _no_slope(node.op, node.operands, ValueError())
             if is_node(x) and not is_finite(slope * node.grad):
+                _check_slope(node, getattr(slope, "slope", slope))
                 return OverflowError(f"The gradient through {step} {advice}")
     return OverflowError(f"A gradient {advice}")
+
+
+def _check_slope(node: Any, slope: Any) -> None:
+    """Raise if the slope itself is at fault, and not just its product with the gradient."""
+    operands = node.operands
+    if callable(slope) or is_finite(slope):
+        return
+    if is_node(slope):
+        raise TypeError(f"{_form(node.op)} They must not use any other node; make it an operand.")
+    if is_array(node):  # NumPy gave inf or nan. On floats, that entry raises the right error.
+        slope, y, *operands = first_fault(lib(node.y), slope, (slope, node.y, *operands))
+        careful_slopes(node.op, y, operands, [is_node(x) for x in node.inputs])
+    raise _no_slope(node.op, operands, OverflowError() if slope in (inf, -inf) else ValueError())
 
 
 def _form(op: Op) -> str:

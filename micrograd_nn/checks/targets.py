@@ -1,5 +1,6 @@
 """What a loss is given, checked: shapes that agree, and labels in range."""
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -9,13 +10,13 @@ from .inputs import as_array, as_float, as_list, data_of, is_array, is_list, is_
 def as_batch(x: Any, name: str, like: Any = None) -> Any:
     """x as nested lists, or as an array or Tensor if that is what `like` (by default x) is."""
     like = x if like is None else like
-    if not is_array(like) or data_of(like).dtype.kind == "O":
+    if not is_array(like) or getattr(like, "dtype", None) == "object":
         batch = _nested(x, name, ())
     elif is_node(x) and is_array(x):
         batch = x
     else:
         try:
-            batch = as_array(data_of(like).__array_namespace__(), x)
+            batch = as_array(sys.modules["numpy"], x)
         except (TypeError, ValueError):
             _nested(x, name, ())  # slower, and names the row
             raise
@@ -66,14 +67,27 @@ def check_probabilities(numbers: Any, kind: str = "target") -> None:
     _require(numbers, lambda p: (p >= 0) & (p <= 1), rule)
 
 
-def check_classes(classes: Any, logits_shape: tuple[int, ...]) -> None:
+def one_hot(classes: Any, logits_shape: tuple[int, ...]) -> Any:
+    """For each class number, a row that is true at that place only."""
     if len(logits_shape) not in (1, 2) or shape_of(classes) != logits_shape[:-1]:
         raise ValueError(
             f"cross_entropy needs a row of logits and one class number per example, but the "
             f"logits have shape {logits_shape} and the classes {shape_of(classes)}. For a model "
             "with one output, use bce_with_logits."
         )
-    n = logits_shape[-1]
+    n, classes = logits_shape[-1], data_of(classes)
+    if is_array(classes):
+        np = sys.modules["numpy"]
+        rows = classes[..., None] == np.arange(float(n))
+        if np.count_nonzero(rows) == classes.size:
+            return rows
+    check_classes(classes, n)
+    if isinstance(classes, list):
+        return [[k == i for i in range(n)] for k in classes]
+    return [classes == i for i in range(n)]
+
+
+def check_classes(classes: Any, n: int) -> None:
     rule = f"With {n} logits, a class is a whole number from 0 to {n - 1}"
     _require(classes, lambda k: (k >= 0) & (k < n) & (k % 1 == 0), rule)
 

@@ -27,8 +27,8 @@ def check_training(
     if loss in (losses.bce_with_logits, losses.cross_entropy):
         _refuse_squashed(model.forward(X[:1]), loss)
     # A bad label would otherwise wait for its batch, with training half done.
-    if loss is losses.cross_entropy:
-        check_classes(y, (len(y), model.nout) if model.nout > 1 else (len(y),))
+    if loss is losses.cross_entropy and model.nout > 1:
+        check_classes(y, model.nout)
     elif loss is losses.hinge:
         check_signs(y)
     elif loss in (losses.bce, losses.bce_with_logits):
