@@ -7,7 +7,6 @@ single call for a Tensor or an array.
 5.5
 """
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -46,7 +45,9 @@ def mean(batch: Any) -> Any:
     """The mean of every entry. Rows are equally long, so it is the mean of their means."""
     if isinstance(batch, list):
         return sum(mean(entry) for entry in batch) / len(batch)
-    return batch.sum() / math.prod(batch.shape) if getattr(batch, "shape", ()) else batch
+    if not getattr(batch, "shape", ()):
+        return batch
+    return batch.mean() if isinstance(batch, Node) else batch.sum() / batch.size  # type: ignore[attr-defined]
 
 
 def total(row: Any) -> Any:

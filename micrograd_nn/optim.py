@@ -12,8 +12,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from .checks import settings
-from .checks.inputs import is_finite
-from .packing import pack, quiet, unpack
+from .checks.inputs import is_array, is_finite
+from .packing import Packed, Unpacked
 
 
 class Optimizer:
@@ -23,6 +23,8 @@ class Optimizer:
         self.params = settings.parameters(params)
         self.lr = settings.rate(lr, "lr")
         self.weight_decay = settings.rate(weight_decay, "weight_decay")
+        arrays = is_array(self.params[0])
+        self.layout = Packed([p.data for p in self.params]) if arrays else Unpacked()
         self.steps = 0
         self.memory: list[Any] = []
 
@@ -32,22 +34,23 @@ class Optimizer:
 
     def step(self) -> None:
         """Move every parameter, or, if any would overflow, none."""
-        old = [p.data for p in self.params]
-        weights, grads = pack(old), pack([p.grad for p in self.params])
+        weights = self.layout.pack([p.data for p in self.params])
+        grads = self.layout.pack([p.grad for p in self.params])
         new_weights, new_memory = [], []
-        with quiet(weights[0]):
-            for i, (w, g) in enumerate(zip(weights, grads, strict=True)):
+        with self.layout.quiet():
+            for i, w in enumerate(weights):
+                g = grads[i]
                 if self.weight_decay:  # as if weight_decay · w²/2 were part of the loss
                     g = g + self.weight_decay * w
                 w, *memory = self.update(w, g, *(self.memory[i] if self.memory else ()))
-                if not (is_finite(w) and all(map(is_finite, memory))):
+                if not (is_finite(w) and is_finite(memory[-1])):  # a huge g² hides in Adam's v
                     raise OverflowError(
                         f"A step of {type(self).__name__} with lr={self.lr} is too large for a "
                         "float, so no parameter was changed. Lower lr, or scale the data."
                     )
                 new_weights.append(w)
                 new_memory.append(memory)
-        for p, data in zip(self.params, unpack(new_weights, like=old), strict=True):
+        for p, data in zip(self.params, self.layout.unpack(new_weights), strict=True):
             p.data = data
         self.memory, self.steps = new_memory, self.steps + 1
 

@@ -4,32 +4,44 @@ An update treats each entry alone, so any grouping gives the same result. Many s
 slow because each NumPy call has a fixed cost; one huge array, because it overflows the cache.
 """
 
+import sys
 from contextlib import nullcontext
 from typing import Any
-
-from .checks.inputs import is_array
 
 PIECE = 8192  # entries
 
 
-def pack(numbers: list[Any]) -> list[Any]:
-    if not is_array(numbers[0]):
+class Unpacked:
+    """For Values: each parameter is a piece."""
+
+    def pack(self, numbers: list[Any]) -> list[Any]:
         return numbers
-    flat = numbers[0].__array_namespace__().concatenate(numbers, axis=None, dtype=float)
-    return [flat[start : start + PIECE] for start in range(0, len(flat), PIECE)]
 
-
-def unpack(pieces: list[Any], like: list[Any]) -> list[Any]:
-    """Undo `pack(like)`."""
-    if not is_array(like[0]):
+    def unpack(self, pieces: list[Any]) -> list[Any]:
         return pieces
-    flat, arrays = like[0].__array_namespace__().concatenate(pieces), []
-    for old in like:
-        arrays.append(flat[: old.size].reshape(old.shape))
-        flat = flat[old.size :]
-    return arrays
+
+    def quiet(self) -> Any:
+        return nullcontext()
 
 
-def quiet(piece: Any) -> Any:
-    """A context without NumPy's warnings, for a caller that checks the results itself."""
-    return piece.__array_namespace__().errstate(all="ignore") if is_array(piece) else nullcontext()
+class Packed(Unpacked):
+    """For Tensors: all entries end to end, cut into pieces."""
+
+    def __init__(self, arrays: list[Any]) -> None:
+        self.places, size = [], 0
+        for array in arrays:
+            self.places.append((slice(size, size + array.size), array.shape))
+            size += array.size
+        self.cuts = [slice(start, start + PIECE) for start in range(0, size, PIECE)]
+
+    def pack(self, numbers: list[Any]) -> list[Any]:
+        flat = sys.modules["numpy"].concatenate(numbers, axis=None)
+        return [flat[cut] for cut in self.cuts]
+
+    def unpack(self, pieces: list[Any]) -> list[Any]:
+        flat = pieces[0] if len(pieces) == 1 else sys.modules["numpy"].concatenate(pieces)
+        return [flat[place].reshape(shape) for place, shape in self.places]
+
+    def quiet(self) -> Any:
+        """A context without NumPy's warnings, for a caller that checks the results itself."""
+        return sys.modules["numpy"].errstate(all="ignore")

@@ -37,10 +37,8 @@ def data_of(x: Any) -> Any:
 
 def is_finite(x: Any) -> bool:
     """For a number, or for all entries of an array."""
-    if isinstance(x, (float, int)):
-        return isfinite(x)
-    if not hasattr(x, "ravel"):
-        return False
+    if type(x) is float or not hasattr(x, "dtype"):
+        return isinstance(x, (float, int)) and isfinite(x)
     np = sys.modules["numpy"]  # loaded already, since x is one of its arrays
     # A finite sum of squares is the quicker proof, though the squares alone may overflow.
     return isfinite(np.vdot(x, x)) or bool(np.isfinite(x).all())
