@@ -103,11 +103,14 @@ def failure(op: "Op", operands: Sequence[Any], error: Exception) -> Exception:
 
 
 def describe(op: "Op", operands: Sequence[Any]) -> str:
+    return write_call(op.name, [_show(x) for x in operands])
+
+
+def write_call(name: str, operands: list[str]) -> str:
     """One step as it would be typed: 'log(-1.0)', '(-4.0) ** 0.5'."""
-    shown = [_show(x) for x in operands]
-    if op.name in ("+", "-", "*", "/", "**", "@") and len(shown) == 2:
-        return f" {op.name} ".join(f"({x})" if x.startswith("-") else x for x in shown)
-    return f"{op.name}({', '.join(shown)})"
+    if name in ("+", "-", "*", "/", "**", "@") and len(operands) == 2:
+        return f" {name} ".join(f"({x})" if x.startswith("-") else x for x in operands)
+    return f"{name}({', '.join(operands)})"
 
 
 def _show(x: Any) -> str:

@@ -126,7 +126,7 @@ def check_uniform(model: Any) -> None:
 
 def wrong_length(nin: int, given: int) -> ValueError:
     return ValueError(
-        f"This layer or neuron takes {nin} inputs, but was given {given}. Pass one number per "
+        f"This model or neuron takes {nin} inputs, but was given {given}. Pass one number per "
         "input; for many examples, use predict."
     )
 
