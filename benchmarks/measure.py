@@ -28,7 +28,9 @@ def peak_megabytes() -> float:
 
 def in_process(script: str, *arguments: object, threads: int = 1) -> dict[str, float]:
     """Run `script` with these arguments. It prints its figures as JSON; we add the wall time."""
-    limits = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], str(threads))
+    limits = dict.fromkeys(
+        ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], str(threads)
+    )
     start = time.perf_counter()
     output = subprocess.check_output(
         [sys.executable, script, *map(str, arguments)], env=os.environ | limits

@@ -36,7 +36,7 @@ def training_step(engine: str, net: str) -> Callable[[], None]:
 
     def step() -> None:
         scores = [model([Value(number) for number in x]) for x in X]
-        loss = sum((1 + -t * s).relu() for t, s in zip(y, scores, strict=True)) * (1 / len(X))
+        loss: Any = sum((1 + -t * s).relu() for t, s in zip(y, scores, strict=True)) * (1 / len(X))
         loss = loss + 1e-4 * sum(p * p for p in model.parameters())
         model.zero_grad()
         loss.backward()

@@ -73,7 +73,9 @@ def jitted_jax(sizes: list[int], activation: str) -> Step:
     return step
 
 
-def scikit_learn(sizes: list[int], activation: str, X: Any, y: Any, batch: int, epochs: int) -> None:
+def scikit_learn(
+    sizes: list[int], activation: str, X: Any, y: Any, batch: int, epochs: int
+) -> None:
     """Timed through `fit`: its `partial_fit` spends most of a step on checking the input."""
     from sklearn.neural_network import MLPClassifier
 
@@ -134,13 +136,17 @@ def report(threads: int) -> None:
         for activation in ("relu", "tanh", "sigmoid"):
             rivals = engines if activation == "relu" else engines[:2]
             times = compete(__file__, rivals, net, activation, threads=threads)
-            cells = [f"{t['s'] * 1e6:.0f} ({t['s'] / times['ours']['s']:.2f})" for t in times.values()]
+            cells = [
+                f"{t['s'] * 1e6:.0f} ({t['s'] / times['ours']['s']:.2f})" for t in times.values()
+            ]
             print(net, activation, *cells, sep=" | ", flush=True)
     with TemporaryDirectory() as folder:
         X, y = load_digits(return_X_y=True)
         np.savez(f"{folder}/digits.npz", X=X[:1408] / 16, y=y[:1408])
         times = compete(__file__, engines, f"{folder}/digits.npz", threads=threads)
-    print("Start to trained digits model", *(f"{t['wall']:.2f} s" for t in times.values()), sep=" | ")
+    print(
+        "Start to trained digits model", *(f"{t['wall']:.2f} s" for t in times.values()), sep=" | "
+    )
 
 
 if __name__ == "__main__":

@@ -22,7 +22,9 @@ def grad(f: Callable[..., Any]) -> Callable[..., Any]:
     def derivative(x: Any, *others: Any) -> Any:
         start = next(clock)
         # New nodes, so that we differentiate by this argument only, even if f also closes over x.
-        variables = [v.identity() if isinstance(v, Value) else Value(v) for v in as_list(_scalar(x))]
+        variables = [
+            v.identity() if isinstance(v, Value) else Value(v) for v in as_list(_scalar(x))
+        ]
         y = _scalar(f(list(variables) if is_list(x) else variables[0], *others))
         if is_list(y):
             raise TypeError("grad needs a function that returns one number. Pick an entry, or sum.")

@@ -48,7 +48,9 @@ class Explanation:
                 if isinstance(x, Value):
                     earlier, part = totals.get(x), grad * slope
                     totals[x] = (earlier or 0.0) + part
-                    self.steps.append(Step(node, x, i, grad, float(slope), part, earlier, totals[x]))
+                    self.steps.append(
+                        Step(node, x, i, grad, float(slope), part, earlier, totals[x])
+                    )
 
     def _table(self) -> tuple[str, list[list[str]]]:
         rows = [["node", "input", "grad", "", "slope", "", "contribution", "total", ""]]

@@ -69,7 +69,7 @@ def _least_doubt(ladder: list[Estimate]) -> Estimate:
     """Climb from the smallest step until the doubt has clearly begun to grow."""
     best = Estimate(0.0, math.nan, math.nan, math.inf, kink=True)
     for below, e, above in zip(ladder, ladder[1:], ladder[2:], strict=False):
-        # On a smooth curve the gap shrinks with h. At a corner it stays, and at a jump gap · h does.
+        # On a smooth curve the gap shrinks with h. At a corner it stays; at a jump, gap · h does.
         corner = math.isclose(below.gap, e.gap, rel_tol=0.01) and e.gap > 1000 * e.doubt
         jump = math.isclose(below.gap * below.h, e.gap * e.h, rel_tol=0.01) and e.gap * e.h > 1e-9
         e.kink = corner or (jump and e.gap > 1000 * e.doubt)

@@ -92,9 +92,13 @@ class Probe:
 
         y = self.f(*map(rebuild, self.point))
         if is_list(y):  # unequal weights, so that errors in different entries do not cancel
-            flat = y.reshape(-1) if is_array(y) else [entry for _, entry in _flatten(y, "")]
+            flat: Any = y.reshape(-1) if is_array(y) else [entry for _, entry in _flatten(y, "")]
             weights = [1 + math.sin(k) / 2 for k in range(len(flat))]
-            y = flat @ weights if is_array(y) else sum(w * v for w, v in zip(weights, flat, strict=True))
+            y = (
+                flat @ weights
+                if is_array(y)
+                else sum(w * v for w, v in zip(weights, flat, strict=True))
+            )
         return y if is_node(y) else Value(y), leaves
 
     def backward(self, numbers: list[float]) -> tuple[list[float], float]:

@@ -54,4 +54,5 @@ def formula(node: Any, names: dict[Any, str], most: int = 3) -> str:
         if node.op is ops.weighted_sum:
             text += f" {'+' if node.operands[3] > 0 else '-'} {xs[-1]}"
         return f"{names[node]} = {text}"
-    return f"{names[node]} = {write_call(node.op.name, xs[: 2 * most] + ['...'] * (len(xs) > 2 * most))}"
+    shown = xs if len(xs) <= 2 * most else [*xs[:most], "..."]
+    return f"{names[node]} = {write_call(node.op.name, shown)}"

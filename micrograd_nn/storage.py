@@ -126,9 +126,13 @@ def _build(document: Any) -> MLP | Network:
         raise ValueError(f'It is not a model file, which begins {{"format": "{FORMAT}", ...}}.')
     version, kind = document.pop("version", None), document.pop("kind", None)
     if settings.count(version, '"version"') > VERSION:
-        raise ValueError(f"Its format version, {version}, is newer than {VERSION}. Upgrade {FORMAT}.")
+        raise ValueError(
+            f"Its format version, {version}, is newer than {VERSION}. Upgrade {FORMAT}."
+        )
     if kind == "layered":
-        phi, sigma, last, sign = _take(document, "The file", "phi activation output_activation bias_sign")
+        phi, sigma, last, sign = _take(
+            document, "The file", "phi activation output_activation bias_sign"
+        )
         if not isinstance(phi, list):
             raise ValueError('"phi" must be a list with one {"A": ..., "b": ...} per layer.')
         pairs = [_take(layer, f"Layer {l}", "A b") for l, layer in enumerate(phi, start=1)]

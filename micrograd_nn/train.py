@@ -46,7 +46,9 @@ def fit(
             losses.append(sum(step(Xb, yb) * (len(yb) / len(y)) for Xb, yb in batches))
         except OverflowError as error:
             advice = "Scale the data to about -1..1, or lower lr."
-            raise OverflowError(f"Training diverged in epoch {epoch}. {advice} ({error})") from error
+            raise OverflowError(
+                f"Training diverged in epoch {epoch}. {advice} ({error})"
+            ) from error
         if on_epoch is not None:
             on_epoch(epoch, losses[-1])
     return losses

@@ -95,7 +95,7 @@ def comparable(node: Any, other: Any) -> Any:
     return data_of(other)
 
 
-def refuse_on_parameter(node: T, sign: str) -> T:
+def not_parameter(node: T, sign: str) -> T:
     if getattr(node, "is_parameter", False):
         raise TypeError(
             f"`p {sign} ...` would make a new node and leave the model's parameter unchanged. "

@@ -63,7 +63,9 @@ def shape_result(np: Any, op: "Op", operands: Sequence[Any]) -> Any:
         y = np.asarray(op.value(*operands))
     except ValueError as error:
         inner = "The left needs as many columns as the right has rows."
-        raise ValueError(f"{describe(op, operands)}: {inner if op.name == '@' else error}") from error
+        raise ValueError(
+            f"{describe(op, operands)}: {inner if op.name == '@' else error}"
+        ) from error
     if not is_finite(y):
         if not operands[0].size:
             raise ValueError(f"{describe(op, operands)} needs at least one entry.")

@@ -30,7 +30,9 @@ def _nested(x: Any, name: str, place: tuple[int, ...]) -> Any:
         rows = [_nested(entry, name, (*place, i)) for i, entry in enumerate(as_list(x))]
         for i, row in enumerate(rows):
             if list in (type(row), type(rows[0])) and shape_of(row) != shape_of(rows[0]):
-                raise ValueError(f"The {name} are ragged{_at((*place, i))}. Rows must be equally long.")
+                raise ValueError(
+                    f"The {name} are ragged{_at((*place, i))}. Rows must be equally long."
+                )
         return rows
     try:
         return x if is_node(x) else as_float(x)
@@ -51,7 +53,7 @@ def paired(outputs: Any, targets: Any) -> tuple[Any, Any]:
     if shape_of(outputs) != shape_of(targets):
         raise ValueError(
             f"The outputs have shape {shape_of(outputs)}, but the targets {shape_of(targets)}. A "
-            "loss never broadcasts: give one target per output. For class numbers, use cross_entropy."
+            "loss never broadcasts: give one target per output. For classes, use cross_entropy."
         )
     return outputs, targets
 
@@ -92,7 +94,9 @@ def check_classes(classes: Any, n: int) -> None:
     _require(classes, lambda k: (k >= 0) & (k < n) & (k % 1 == 0), rule)
 
 
-def _require(batch: Any, holds: Callable[[Any], Any], rule: str, place: tuple[int, ...] = ()) -> None:
+def _require(
+    batch: Any, holds: Callable[[Any], Any], rule: str, place: tuple[int, ...] = ()
+) -> None:
     numbers = data_of(batch)
     if is_array(numbers) and holds(numbers).all():
         return

@@ -33,7 +33,8 @@ def draw_graph(nodes: list[Any], backward: Explanation | None) -> Picture:
     """Node k has the id nk, and the edge from its input i has the id ek_i."""
     names, ids = name_nodes(nodes), {node: k for k, node in enumerate(nodes)}
     slopes = {(s.node, s.position): s.slope for s in backward.steps} if backward else {}
-    key = f"{text('value', BLUE)} goes forward; {text('grad', ORANGE)} goes back, times the slope on each edge"
+    key = f"{text('value', BLUE)} goes forward; {text('grad', ORANGE)} goes back"
+    key += ", times the slope on each edge"
     picture = Picture(key if backward else "tensors and their shapes", nodesep=0.18, ranksep=0.22)
 
     for k, node in enumerate(nodes):
@@ -53,7 +54,9 @@ def draw_graph(nodes: list[Any], backward: Explanation | None) -> Picture:
         for i, x in enumerate(node.inputs):
             if isinstance(x, Node):
                 label = f"<{text(f' × {number(slopes[node, i])} ')}>" if backward else ""
-                picture.graph.add_edge(f"n{ids[x]}", f"n{k}", id=f"e{k}_{i}", label=label, color=GREY)
+                picture.graph.add_edge(
+                    f"n{ids[x]}", f"n{k}", id=f"e{k}_{i}", label=label, color=GREY
+                )
             else:  # a constant: no box, and no slope
                 shape = getattr(node.operands[i], "shape", ()) if not backward else ()
                 shown = text(f"constant {shape}" if shape else constant(x), GREY)

@@ -1,0 +1,67 @@
+"""Reads the UCI heart-disease format, as in processed.cleveland.data.
+
+Janosi, Steinbrunn, Pfisterer and Detrano (1989), Heart Disease, doi:10.24432/C52P4X, CC BY 4.0.
+"""
+
+import csv
+import math
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+# Each column with its codes, or with None for a measurement.
+COLUMNS: dict[str, tuple[int, ...] | None] = {
+    "age": None, "sex": (0, 1), "cp": (1, 2, 3, 4), "trestbps": None, "chol": None, "fbs": (0, 1),
+    "restecg": (0, 1, 2), "thalach": None, "exang": (0, 1), "oldpeak": None, "slope": (1, 2, 3),
+    "ca": (0, 1, 2, 3), "thal": (3, 6, 7), "num": (0, 1, 2, 3, 4),
+}  # fmt: skip
+CATEGORIES = [list(COLUMNS).index(name) for name in ("cp", "restecg", "slope", "thal")]
+ADVICE = "Use UCI's own processed.*.data; popular copies change the codes and the label."
+
+
+def read_heart(path: Path) -> tuple[Any, Any]:
+    """X with nan for a missing cell, and y: 1 where a vessel is narrowed by more than half."""
+    try:
+        lines = list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines()))
+    except (UnicodeError, csv.Error) as error:
+        raise ValueError("It is not comma-separated UTF-8 text. Save it as 'CSV UTF-8'.") from error
+    rows = []
+    for number, line in enumerate(lines, start=1):
+        cells = [cell.strip() for cell in line]
+        if not any(cells) or [cell.lower() for cell in cells] == list(COLUMNS):
+            continue  # a blank line, or the columns' own names
+        if len(cells) != len(COLUMNS):
+            raise ValueError(
+                f"Line {number} has {len(cells)} comma-separated cells, but the format has 14: "
+                f"{', '.join(COLUMNS)}. The line begins {','.join(line)[:40]!r}."
+            )
+        rows.append([_read_cell(*pair, number) for pair in zip(cells, COLUMNS, strict=True)])
+    table = np.array(rows).reshape(-1, len(COLUMNS))
+    X, y = table[:, :-1], (table[:, -1] > 0).astype(int)
+    if min(sum(y), sum(1 - y)) < 5:
+        raise ValueError(
+            f"It has {sum(y)} patients with the disease and {sum(1 - y)} without, but five folds "
+            "need at least 5 of each."
+        )
+    return X, y
+
+
+def _read_cell(cell: str, column: str, line: int) -> float:
+    where = f"Line {line}, column {column}, holds {cell!r}"
+    try:
+        number = math.nan if cell in ("?", "") else float(cell)
+    except ValueError:
+        header = " If this is a header, it is not UCI's." if column == "age" else ""
+        raise ValueError(f"{where}, which is neither a number nor ?.{header} {ADVICE}") from None
+    # Some hospitals wrote -9 for "not measured", or a blood pressure or cholesterol of 0.
+    if math.isnan(number) or number == -9 or (number == 0 and column in ("trestbps", "chol")):
+        if column == "num":
+            raise ValueError(f"{where}, but every patient needs a diagnosis. Remove the line.")
+        return math.nan
+    codes = COLUMNS[column]
+    if codes and number not in codes:
+        raise ValueError(f"{where}, but its codes are {codes}. {ADVICE}")
+    if abs(number) > 1000:
+        raise ValueError(f"{where}, which is too large for this measurement. Correct it, or put ?.")
+    return number
