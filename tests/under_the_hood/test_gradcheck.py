@@ -1,0 +1,61 @@
+"""`gradcheck` is quiet on right slopes and catches wrong ones, at large and small arguments."""
+
+import numpy as np
+import pytest
+
+from micrograd_nn import Op, cross_entropy, exp, grad, gradcheck, log, ops, relu, sin, sqrt, tanh
+from micrograd_nn.tensor import Tensor
+
+CASES = [(op, x) for op in (log, sqrt) for x in (1e-30, 1e-9, 1e-3, 1, 1e9, 1e100)]
+CASES += [(op, x) for op in (exp, sin, tanh, ops.softplus) for x in (-5, 0, 1e-12, 3)]
+CASES += [(exp, 700), (exp, -300), (sin, 1e6), (relu, 1e-8), (ops.sigmoid, -40)]
+CASES += [(Op("cube", lambda x: x**3, lambda y, x: (3 * x**2,)), x) for x in (1e-8, -1e8)]
+
+
+@pytest.mark.parametrize(("op", "x"), CASES)
+def test_a_slope_that_is_a_tenth_of_a_percent_off_is_caught(op, x):
+    wrong = Op("wrong", op.value, lambda y, x: (1.001 * op.slopes(y, x)[0],))
+    for point in (x, np.array([x])):
+        gradcheck(op, point)
+        with pytest.raises(AssertionError, match=r"constant factor: 1\.00"):
+            gradcheck(wrong, point)
+
+
+@pytest.mark.parametrize(
+    ("f", "x"),
+    [
+        (tanh, 30),
+        (relu, -1e-8),
+        (lambda x: x**2, 0),
+        (lambda x: x**3, 0),
+        (lambda x: x + 1e12, 1),
+        (lambda x: (x + 1e6) - 1e6, 0.1),
+        (lambda x: 1 - x.cos(), 1e-6),
+        (lambda x: log(1 + x), 1e-14),
+        (lambda x: tanh(1e6 * x), 1e-7),
+        (lambda x: cross_entropy([x, 0], 0), 33),
+        (lambda x: cross_entropy([x, 0], 0), 50),
+        (lambda x: 5, 1),
+    ],
+)
+def test_hard_but_right_slopes_raise_no_alarm(f, x):
+    assert gradcheck(f, x) is None
+
+
+@pytest.mark.parametrize("f", [abs, relu, ops.heaviside, lambda x: x**1.5, lambda x: relu(x) + 100])
+def test_a_point_without_a_derivative_is_called_a_kink(f):
+    with pytest.raises(AssertionError, match="kink"):
+        gradcheck(f, 0)
+
+
+def test_for_a_tensor_the_entry_is_named_and_no_gradient_is_touched():
+    bystander = Tensor([1, 2])
+    with pytest.raises(AssertionError, match=r"input 0\[1\]\[0\].*cut"):
+        gradcheck(lambda x: x[0] * bystander + x.data[1, 0], Tensor([[1, 2], [3, 4]]))
+    assert not bystander.grad.any()
+
+
+def test_grad_is_for_scalars_only():
+    for attempt in (lambda: grad(tanh)(Tensor([1])), lambda: grad(lambda x: Tensor(1))(1)):
+        with pytest.raises(TypeError, match="scalar"):
+            attempt()

@@ -1,0 +1,159 @@
+"""Layered models against a transcription of the definition, and what they refuse."""
+
+import copy
+import math
+import pickle
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+import micrograd_nn as nn
+from micrograd_nn import MLP, SGD, Neuron, fit, mse
+from micrograd_nn.tensor import Tensor, TensorMLP, shapes, verify
+
+SIGMAS = {
+    "heaviside": lambda z: 1 if z > 0 else 0,
+    "sigmoid": lambda z: 1 / (1 + math.exp(-z)),
+    "relu": lambda z: max(0, z),
+    "softplus": lambda z: math.log(1 + math.exp(z)),
+    "tanh": lambda z: (math.exp(z) - math.exp(-z)) / (math.exp(z) + math.exp(-z)),
+}
+cases = given(
+    st.lists(st.integers(1, 4), min_size=2, max_size=5),
+    st.sampled_from(list(SIGMAS)),
+    st.sampled_from([-1, 1]),
+    st.integers(0, 1000).map(np.random.default_rng),
+)
+
+
+def random_phi(N, rng):
+    return [(rng.normal(size=(N[l], N[l - 1])), rng.normal(size=N[l])) for l in range(1, len(N))]
+
+
+@cases
+def test_the_realization_is_the_definition(N, sigma, sign, rng):
+    phi, x0 = random_phi(N, rng), rng.normal(size=N[0])
+    x = x0
+    for A, b in phi[:-1]:
+        x = np.array([SIGMAS[sigma](z) for z in A @ x + sign * b])
+    x = phi[-1][0] @ x + sign * phi[-1][1]
+    for backend in (MLP, TensorMLP):
+        model = backend.from_matrices(phi, sigma, bias_sign=sign)
+        assert np.ravel(model.predict([x0])) == approx(x, abs=1e-12)
+        assert model.matrices() == [(A.tolist(), b.tolist()) for A, b in phi]
+    assert np.ravel(model(x0).data) == approx(x, abs=1e-12)
+
+
+@cases
+def test_the_backends_match_for_every_loss(N, sigma, sign, rng):
+    phi, X = random_phi(N, rng), rng.normal(size=(3, N[0]))
+    bits = rng.integers(2, size=(3, N[-1]))
+    tasks = [(mse, bits), (nn.hinge, 2 * bits - 1), (nn.bce_with_logits, bits), (nn.bce, bits)]
+    tasks += [(nn.cross_entropy, rng.integers(N[-1], size=3))] * (N[-1] > 1)
+    for loss, y in tasks:
+        last = "sigmoid" if loss is nn.bce else "identity"
+        model = MLP.from_matrices(phi, sigma, output_activation=last, bias_sign=sign)
+        assert verify(model, X, y, loss).largest <= 1e-12
+        assert model.matrices() == TensorMLP.from_mlp(model).to_mlp().matrices()
+        assert not any(p.grad for p in model.parameters())
+
+
+def test_a_broken_rule_makes_verify_fail_at_the_layer_and_entry(monkeypatch):
+    right = shapes.affine.slopes
+    monkeypatch.setattr(shapes.affine, "slopes", lambda y, A, x, b, sign: right(y, A.T, x, b, sign))
+    with pytest.raises(AssertionError, match=r"layer 1, A.grad, entry \[\d, \d\]"):
+        verify(MLP(2, [2, 2], seed=0), [[1, 2]], [[0, 1]], mse)
+
+
+def test_verify_says_when_rounding_at_a_kink_is_the_cause(monkeypatch):
+    right = shapes.affine.value
+    monkeypatch.setattr(shapes.affine, "value", lambda *operands: right(*operands) + 1e-17)
+    model = MLP.from_matrices([([[1, -1]], [0]), ([[1]], [0])], "relu")
+    with pytest.raises(AssertionError, match=r"rounding.*neuron 0 of layer 1"):
+        verify(model, [[0.5, 0.5]], [1], mse)
+
+
+def test_mazurs_network_on_tensors_one_example_at_a_time(project):
+    model = TensorMLP.from_mlp(
+        nn.load(project / "tests/under_the_hood/models/format_1_layered.json")
+    )
+    mse(model([0.05, 0.1]), [0.01, 0.99]).backward()
+    grads = [A.grad[0, 0] for A in model.parameters()[::2]]
+    assert grads == approx([0.0004385677344743467, 0.08216704056423077], 1e-12)
+
+
+def test_a_layer_of_one_neuron_may_stand_anywhere(backend):
+    assert np.shape(backend(3, [4, 1, 2]).predict([[1, 2, 3]])) == (1, 2)
+    assert np.shape(backend(1, [1, 1]).predict([[1], [2]])) == (2,)
+
+
+def test_an_activation_may_return_a_plain_number():
+    assert MLP.from_matrices([([[1]], [0]), ([[1]], [0])], lambda z: max(0, z)).predict(
+        [-1, 2]
+    ) == [0, 2]
+    with pytest.raises(TypeError, match="`if`"):
+        TensorMLP(1, [2, 1], lambda z: max(0, z))([1])
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda m: pickle.loads(pickle.dumps(m))])
+def test_a_copy_is_an_independent_model_that_trains(backend, clone):
+    model = backend(1, [2, 1], seed=0)
+    twin, before = clone(model), model.matrices()
+    losses = fit(twin, [1], [2], loss=mse, optimizer=SGD(twin.parameters(), 0.05), epochs=50)
+    assert losses[-1] < 1e-6 and model.matrices() == before
+    assert twin.activation is nn.tanh
+
+
+def test_without_a_seed_the_weights_come_from_pythons_random(backend):
+    random.seed(5)
+    first, second = backend(2, [2]), backend(2, [2])
+    assert first.matrices() == MLP(2, [2], seed=np.int64(5)).matrices() != second.matrices()
+
+
+def test_repr_shows_sizes_activations_and_sign(backend):
+    shown = repr(backend(2, [3, 1], "relu", output_activation="sigmoid"))
+    assert shown.endswith("MLP(2, [3, 1], 'relu', output_activation='sigmoid', bias_sign=-1)")
+
+
+@pytest.mark.parametrize(
+    ("build", "error", "words"),
+    [
+        (lambda M: M(2, [1], "rleu"), ValueError, "heaviside, sigmoid, tanh, relu, softplus"),
+        (lambda M: M(2, [1], nn.softmax), ValueError, "softplus"),
+        (lambda M: M(2, 3), TypeError, "list of layer sizes"),
+        (lambda M: M(2, []), ValueError, "empty"),
+        (lambda M: M(2, [3, 0]), ValueError, "layer 2"),
+        (lambda M: M(2.5, [3]), TypeError, "whole number"),
+        (lambda M: M(2, [1], bias_sign=0), ValueError, "bias_sign"),
+        (lambda M: M(10**6, [10**6]), ValueError, "limit"),
+        (lambda M: M(3, [1])([1, 2]), ValueError, "3 inputs"),
+        (lambda M: M(2, [1]).predict([1, 2]), ValueError, r"\[x\]"),
+        (lambda M: M(2, [1]).predict([]), ValueError, "empty"),
+        (lambda M: M.from_matrices([([[1, 2], [3]], [0, 0])], "relu"), ValueError, "A_1, row 1"),
+        (lambda M: M.from_matrices([([[1, 2]], [0, 0])], "relu"), ValueError, "transposed"),
+        (lambda M: M.from_matrices([([1, 2], [0])], "relu"), ValueError, "A_1, row 0"),
+        (lambda M: M.from_matrices([([["1"]], [0])], "relu"), TypeError, "A_1, row 0"),
+        (lambda M: M.from_matrices([], "relu"), ValueError, "empty"),
+    ],
+)
+def test_a_bad_setting_is_named(backend, build, error, words):
+    with pytest.raises(error, match=words):
+        build(backend)
+
+
+def test_a_neuron_refuses_the_wrong_number_or_kind_of_inputs():
+    with pytest.raises(ValueError, match="3 inputs, but was given 2"):
+        Neuron(3)([1, 2])
+    with pytest.raises(TypeError):
+        Neuron(2)(Tensor([1, 2]))
+
+
+def test_a_model_with_an_edited_neuron_is_not_converted_as_if_it_were_uniform():
+    model = MLP(2, [2, 1])
+    model.layers[0].neurons[1].activation = nn.relu
+    with pytest.raises(ValueError, match="Layer 1 was edited"):
+        TensorMLP.from_mlp(model)

@@ -1,0 +1,82 @@
+"""Tensor's shape operations against arrays of Values, on which NumPy just loops."""
+
+import functools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+
+from micrograd_nn import Value, dot, maximum, softmax
+from micrograd_nn.tensor import Tensor
+
+shapes = arrays.array_shapes(min_dims=1, max_dims=3, max_side=3)
+
+
+def compare(f, *shapes, loops=None):
+    rng = np.random.default_rng(0)
+    numbers = [rng.normal(size=shape) for shape in shapes]
+    tensors = [Tensor(a) for a in numbers]
+    values = [np.array([Value(x) for x in a.flat]).reshape(a.shape) for a in numbers]
+    ours, theirs = f(*tensors), np.array((loops or f)(*values), dtype=object)
+    assert ours.shape == theirs.shape
+    assert ours.data.ravel() == pytest.approx([v.data for v in theirs.flat], abs=1e-12)
+    weights = rng.normal(size=ours.shape)
+    (ours * weights).sum().backward()
+    sum((v * w for v, w in zip(theirs.flat, weights.flat, strict=True)), Value(0)).backward()
+    for tensor, grid in zip(tensors, values, strict=True):
+        assert tensor.grad.shape == grid.shape
+        assert tensor.grad.ravel() == pytest.approx([v.grad for v in grid.flat], abs=1e-12)
+
+
+@given(arrays.mutually_broadcastable_shapes(num_shapes=2, max_dims=3, max_side=3))
+def test_broadcasting(pair):
+    compare(lambda a, b: a * b - b, *pair.input_shapes)
+
+
+@given(arrays.mutually_broadcastable_shapes(signature=np.matmul.signature, max_dims=2, max_side=3))
+def test_matmul_of_vectors_matrices_and_batches(pair):
+    compare(lambda a, b: a @ b, *pair.input_shapes)
+
+
+@given(shapes, st.data(), st.booleans())
+def test_reductions(shape, data, keepdims):
+    axis = data.draw(st.none() | st.just(-1) | arrays.valid_tuple_axes(len(shape)))
+    for name in ("sum", "mean", "max"):
+        compare(lambda x, name=name: getattr(x, name)(axis=axis, keepdims=keepdims), shape)
+
+
+@given(shapes, st.data())
+def test_indexing_transposing_and_reshaping(shape, data):
+    key = data.draw(
+        arrays.basic_indices(shape, allow_newaxis=True) | arrays.integer_array_indices(shape)
+    )
+    compare(lambda x: x[key], shape)
+    compare(lambda x: x.T.reshape(-1, shape[0]), shape)
+    compare(lambda x: x[x > 0], shape)
+
+
+@given(shapes)
+def test_softmax_along_the_last_axis(shape):
+    compare(softmax, shape)
+
+
+def test_dot_and_maximum_take_tensors():
+    compare(dot, (3,), (3,))
+    compare(lambda x: x.max(), (4,), loops=lambda x: functools.reduce(maximum, x))
+
+
+@pytest.mark.parametrize(
+    ("f", "words"),
+    [
+        (lambda x: x + Tensor([1, 2]), r"\(2, 3\).*\(2,\).*broadcast"),
+        (lambda x: x @ x, r"\(2, 3\).*columns"),
+        (lambda x: x.reshape(4), "reshape"),
+        (lambda x: x[:0].mean(), "at least one entry"),
+        (lambda x: Tensor([[1], [2, 3]]), "same length"),
+    ],
+)
+def test_shapes_that_do_not_fit_are_named(f, words):
+    with pytest.raises(ValueError, match=words):
+        f(Tensor(np.ones((2, 3))))
