@@ -11,7 +11,7 @@ import numpy as np
 from common import command_line, keep
 
 from micrograd_nn import MLP, SGD, fit, mse
-from micrograd_nn.init import Init, he_uniform
+from micrograd_nn.initialization import Init, he_uniform
 from micrograd_nn.viz import plot_gradient_sizes, plot_learning_curves
 
 DEPTH, WIDTH, SEEDS = 10, 6, 20

@@ -13,7 +13,8 @@ from typing import Any
 from .checks.inputs import data_of
 from .checks.results import shape_result
 from .graph import Node
-from .ops import Op, lib
+from .ops import Op
+from .primitives import lib
 from .value import Vector, apply_to_vectors
 
 
@@ -44,7 +45,8 @@ def apply_to_row(op: Op, row: Any, setting: Any) -> Any:
 def mean(batch: Any) -> Any:
     """The mean of every entry. Rows are equally long, so it is the mean of their means."""
     if isinstance(batch, list):
-        return sum(mean(entry) for entry in batch) / len(batch)
+        first, *rest = map(mean, batch)
+        return sum(rest, first) / len(batch) if rest else first
     if not getattr(batch, "shape", ()):
         return batch
     return batch.mean() if isinstance(batch, Node) else batch.sum() / batch.size  # type: ignore[attr-defined]

@@ -28,6 +28,7 @@ def grad(f: Callable[..., Any]) -> Callable[..., Any]:
         y = _scalar(f(list(variables) if is_list(x) else variables[0], *others))
         if is_list(y):
             raise TypeError("grad needs a function that returns one number. Pick an entry, or sum.")
+        _refuse_bypassed_parameters(as_list(x), variables, y, start)
         grads = _grads_as_nodes(y if isinstance(y, Value) else Value(y), variables, start)
         return grads if is_list(x) else grads[0]
 
@@ -44,7 +45,7 @@ def _grads_as_nodes(y: Value, variables: list[Value], start: int) -> list[Value]
             twins[node] = Node(node)
             twins[node].inputs = inputs
     if y in twins:
-        chain_rule(history(twins[y]), _slopes_as_nodes, seed=Value(1.0))
+        chain_rule(history(twins[y]), _slopes_as_nodes, zero=0.0, one=Value(1.0))
     grads = [twins[v].grad for v in variables]
     return [g if isinstance(g, Value) else Value(g) for g in grads]
 
@@ -61,6 +62,16 @@ def _slopes_as_nodes(twin: Node) -> list[Any]:
 
     wanted = [x is not None for x in twin.inputs]
     return careful_slopes(node.op, node, lift(list(node.operands)), wanted)
+
+
+def _refuse_bypassed_parameters(xs: list[Any], variables: list[Value], y: Any, start: int) -> None:
+    """A model uses its own parameters, not f's arguments, so every derivative would be 0."""
+    parameters = any(getattr(x, "is_parameter", False) for x in xs)
+    if parameters and is_node(y) and set(variables).isdisjoint(history(y, since=start)):
+        raise ValueError(
+            "f does not use its argument. To differentiate by weights, build the model from the "
+            "argument inside f, with from_weights or from_matrices; or use backward()."
+        )
 
 
 def _scalar(x: Any) -> Any:

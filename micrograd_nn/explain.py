@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .derivatives import gradients
-from .names import formula, name_nodes, number
+from .names import formula, input_values, name_nodes, number
 from .value import Value
 
 
@@ -35,17 +35,20 @@ class Step:
 
 
 class Explanation:
-    """The `steps` of a backward pass, with each node's final gradient and its name."""
+    """The `steps` of a backward pass, with each node's value, final gradient and name."""
 
     def __init__(self, y: Value) -> None:
         self.y, self.grads = y, gradients(y)
         self.names = name_nodes(list(self.grads))
+        self.values = {y: y.y if y.inputs else y.data}
         self.steps: list[Step] = []
         totals: dict[Value, float] = {}
         for node, grad in reversed(self.grads.items()):
-            for i, slope in enumerate(node.slopes() if node.inputs else ()):
-                x = node.inputs[i]
+            slopes = node.slopes() if node.inputs else ()
+            edges = zip(node.inputs, input_values(node), slopes, strict=True)
+            for i, (x, value, slope) in enumerate(edges):
                 if isinstance(x, Value):
+                    self.values[x] = x.y if x.inputs else value
                     earlier, part = totals.get(x), grad * slope
                     totals[x] = (earlier or 0.0) + part
                     self.steps.append(
@@ -61,7 +64,10 @@ class Explanation:
             mark = "" if step.earlier is None else f"<- adds to {number(step.earlier)}"
             rows.append([head, self.names[step.input], *product, number(step.total), mark])
             previous = step.node
-        return f"{self.names[self.y]} = {number(self.y.y)}, and its own gradient is 1", rows
+        return (
+            f"{self.names[self.y]} = {number(self.values[self.y])}, and its own gradient is 1",
+            rows,
+        )
 
     def __repr__(self) -> str:
         title, rows = self._table()

@@ -55,7 +55,7 @@ def measure(f: Callable[[float], float], x: float, expected: float, size: float)
     for first in estimate(1e-5 * max(abs(x), 1)):
         if agrees(first):
             return first
-    ladder, h = [], max(1e-12 * (abs(x) or 1), 1e-300)
+    ladder, h = [], max(1e-15 * (abs(x) or 1), 1e-300)
     while h < max(abs(x), 1) / 2:
         ladder += estimate(h)
         h *= 3.7  # not a power of 2, so that rounding errors do not repeat from rung to rung
@@ -76,6 +76,6 @@ def _least_doubt(ladder: list[Estimate]) -> Estimate:
         e.doubt += e.gap + max(abs(e.slope - below.slope), abs(e.slope - above.slope))
         if e.kink or e.doubt < best.doubt:
             best = e
-        if e.kink or e.doubt > 100 * best.doubt:
+        if e.kink or e.doubt > 5 * best.doubt:
             break
     return best

@@ -10,9 +10,10 @@ import operator
 from typing import Any
 
 from .batches import apply_to_row, each, largest, mean, per_row, total
-from .checks.inputs import is_node
+from .checks.inputs import is_list, is_node
 from .checks.targets import as_batch, check_probabilities, check_signs, one_hot, paired, shape_of
-from .ops import Op, lib, log, log1p, relu, sigmoid, softplus
+from .ops import Op, log, log1p, relu, sigmoid, softplus
+from .primitives import lib
 
 
 def mse(outputs: Any, targets: Any) -> Any:
@@ -53,7 +54,11 @@ def _from_probability(p: Any, t: Any) -> Any:
     if z is not None:  # σ(40) has been rounded to 1, but the 40 is still in the graph
         return _from_logit(z, t)
     # The comparisons turn a term 0 · ln 0, which counts as 0, into 0 · ln 1.
-    return -t * log(p + (t == 0)) - (1 - t) * log1p(-p * (t != 1))
+    try:
+        return -t * log(p + (t == 0)) - (1 - t) * log1p(-p * (t != 1))
+    except ValueError as error:
+        advice = "Use bce_with_logits, or give bce the sigmoid's own output."
+        raise ValueError(f"bce is infinite for a wrong probability of 0 or 1. {advice}") from error
 
 
 # Subtracting the largest z from all of them changes no probability, and keeps eᶻ at most 1.
@@ -62,6 +67,8 @@ _shifted_exp = Op("shifted exp", lambda z, top: lib(z, top).exp(z - top), lambda
 
 def softmax(zs: Any) -> Any:
     """Probabilities from logits: e^zᵢ / Σ e^zⱼ, along the last axis."""
+    if not is_list(zs):
+        raise TypeError("softmax takes a vector of logits. For one number, use sigmoid.")
     return per_row(_softmax, as_batch(zs, "logits"))
 
 
@@ -79,6 +86,9 @@ def cross_entropy(logits: Any, classes: Any) -> Any:
     return mean(per_row(lambda z, t: apply_to_row(_cross_entropy, z, t), logits, truth))
 
 
+# Cross-entropy is a row of its own, as a neuron's sum is: one node in place of several per class.
+
+
 def _cross_entropy_value(z: Any, t: Any) -> Any:
     """−ln softmax(z)[k] = ln Σ e^zⱼ − z_k, where the row t has 1 at the true class k, else 0."""
     top = largest(z)
@@ -88,11 +98,13 @@ def _cross_entropy_value(z: Any, t: Any) -> Any:
 
 def _cross_entropy_slopes(y: Any, z: Any, t: Any) -> Any:
     """∂/∂zᵢ = softmax(z)ᵢ − tᵢ: what the model believes, minus the truth."""
-    p = _softmax(z, _shifted_exp if is_node(y) else _shifted_exp.value)  # only `grad` needs nodes
+    # `grad` passes nodes, and needs the operation. For numbers its bare formula is quicker.
+    p = _softmax(z, _shifted_exp if is_node(y) else _shifted_exp.value)
     slopes = each(operator.sub, p, t)
     if isinstance(z, list):
         return tuple(slopes)
-    return (lambda g: slopes * (g * z.shape[-1] / z.size),)  # a Tensor: the mean over its rows
+    rows = z.size / z.shape[-1]  # a Tensor holds the whole batch; see tensor/shapes.py
+    return (lambda g: slopes * (g / rows),)
 
 
 _cross_entropy = Op("cross entropy", _cross_entropy_value, _cross_entropy_slopes)

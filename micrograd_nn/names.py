@@ -13,7 +13,7 @@ from typing import Any
 
 from . import ops
 from .checks.inputs import as_float, is_list, is_node
-from .checks.results import write_call
+from .checks.results import bracket, write_call
 
 
 def number(x: float) -> str:
@@ -40,19 +40,28 @@ def name_nodes(nodes: list[Any]) -> dict[Any, str]:
     return names
 
 
+def input_values(node: Any) -> list[float]:
+    """The number that each input held in the forward pass, whatever its `.data` is by now."""
+    flat = [x for part in node.operands for x in (part if isinstance(part, list) else [part])]
+    return flat[: len(node.inputs)]
+
+
 def constant(x: Any) -> str:
     return "array" if is_list(x) else number(as_float(x))
 
 
-def formula(node: Any, names: dict[Any, str], most: int = 3) -> str:
-    """'name = how it was made', with at most `most` of a neuron's products written out."""
+def formula(node: Any, names: dict[Any, str]) -> str:
+    """'name = how it was made'."""
     xs = [names[x] if is_node(x) else constant(x) for x in node.inputs]
-    if node.op in (ops.weighted_sum, ops.inner_product):
-        n = len(node.operands[0])
-        terms = [f"{xs[j]}*{xs[n + j]}" for j in range(min(n, most))]
-        text = " + ".join(terms + ["..."] * (n > most))
-        if node.op is ops.weighted_sum:
-            text += f" {'+' if node.operands[3] > 0 else '-'} {xs[-1]}"
-        return f"{names[node]} = {text}"
-    shown = xs if len(xs) <= 2 * most else [*xs[:most], "..."]
-    return f"{names[node]} = {write_call(node.op.name, shown)}"
+    return f"{names[node]} = {expression(node, xs)}"
+
+
+def expression(node: Any, xs: list[str]) -> str:
+    """The node's operation on these names or numbers. A long one is cut after three terms."""
+    if node.op not in (ops.weighted_sum, ops.inner_product):
+        return write_call(node.op.name, xs if len(xs) <= 6 else [*xs[:3], "..."])
+    n, xs = len(node.operands[0]), [bracket(x) for x in xs]
+    text = " + ".join([f"{xs[j]}*{xs[n + j]}" for j in range(min(n, 3))] + ["..."] * (n > 3))
+    if node.op is ops.weighted_sum:
+        text += f" {'+' if node.operands[3] > 0 else '-'} {xs[-1]}"
+    return text

@@ -8,7 +8,7 @@ Value(-8.0)
 from typing import Any, NoReturn, Self
 
 from . import ops
-from .checks.inputs import GRAPH_CUT, comparable
+from .checks.inputs import GRAPH_CUT, comparable, not_parameter
 
 
 class Operators:
@@ -55,6 +55,13 @@ class Operators:
     def __ge__(self, other: Any) -> Any: return self.data >= comparable(self, other)
     def __bool__(self) -> bool:          return bool(self.data)
     __hash__ = object.__hash__
+
+    # `p -= step` would bind the name p to a new node, and leave the model as it was.
+    def __iadd__(self, other: Any) -> Self:     return not_parameter(self, "+=").__add__(other)
+    def __isub__(self, other: Any) -> Self:     return not_parameter(self, "-=").__sub__(other)
+    def __imul__(self, other: Any) -> Self:     return not_parameter(self, "*=").__mul__(other)
+    def __itruediv__(self, other: Any) -> Self: return not_parameter(self, "/=").__truediv__(other)
+    def __ipow__(self, other: Any) -> Self:     return not_parameter(self, "**=").__pow__(other)
     # fmt: on
 
     def __pow__(self, other: Any) -> Self:

@@ -11,7 +11,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from .checks import settings
+from .checks import arguments
 from .checks.inputs import is_array, is_finite
 from .packing import Packed, Unpacked
 
@@ -20,13 +20,22 @@ class Optimizer:
     """Holds the parameters, and what the rule remembers about each from step to step."""
 
     def __init__(self, params: Iterable[Any], lr: float, weight_decay: float) -> None:
-        self.params = settings.parameters(params)
-        self.lr = settings.rate(lr, "lr")
-        self.weight_decay = settings.rate(weight_decay, "weight_decay")
+        self.params = arguments.parameters(params)
+        self.lr = lr
+        self.weight_decay = arguments.rate(weight_decay, "weight_decay")
         arrays = is_array(self.params[0])
         self.layout = Packed([p.data for p in self.params]) if arrays else Unpacked()
         self.steps = 0
         self.memory: list[Any] = []
+
+    @property
+    def lr(self) -> float:
+        """The learning rate, which may be changed between steps."""
+        return self._lr
+
+    @lr.setter
+    def lr(self, lr: float) -> None:
+        self._lr = arguments.rate(lr, "lr")
 
     def update(self, w: Any, g: Any) -> tuple[Any, ...]:
         """From a weight, its gradient and the memory: the new weight, then the new memory."""
@@ -66,7 +75,7 @@ class SGD(Optimizer):
         self, params: Iterable[Any], lr: float, momentum: float = 0.0, weight_decay: float = 0.0
     ) -> None:
         super().__init__(params, lr, weight_decay)
-        self.momentum = settings.rate(momentum, "momentum")
+        self.momentum = arguments.rate(momentum, "momentum")
 
     def update(self, w: Any, g: Any, v: Any = 0.0) -> tuple[Any, ...]:
         v = self.momentum * v + g
@@ -81,8 +90,8 @@ class Adam(Optimizer):
         betas: tuple[float, float] = (0.9, 0.999), eps: float = 1e-8, weight_decay: float = 0.0,
     ) -> None:  # fmt: skip
         super().__init__(params, lr, weight_decay)
-        self.betas = tuple(settings.rate(beta, "Each of the betas", below=1) for beta in betas)
-        self.eps = settings.rate(eps, "eps")
+        self.betas = tuple(arguments.rate(beta, "Each of the betas", below=1) for beta in betas)
+        self.eps = arguments.rate(eps, "eps")
 
     def update(self, w: Any, g: Any, m: Any = 0.0, v: Any = 0.0) -> tuple[Any, ...]:
         (beta1, beta2), t = self.betas, self.steps + 1

@@ -32,10 +32,13 @@ class Packed(Unpacked):
         for array in arrays:
             self.places.append((slice(size, size + array.size), array.shape))
             size += array.size
+        self.size = size
         self.cuts = [slice(start, start + PIECE) for start in range(0, size, PIECE)]
 
     def pack(self, numbers: list[Any]) -> list[Any]:
         flat = sys.modules["numpy"].concatenate(numbers, axis=None)
+        if flat.size != self.size:
+            raise ValueError("A .data or .grad has changed shape. To clear one, use zero_grad().")
         return [flat[cut] for cut in self.cuts]
 
     def unpack(self, pieces: list[Any]) -> list[Any]:

@@ -16,7 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from .checks import settings
+from .checks import arguments
 from .network import Network
 from .nn import MLP, Neuron
 from .ops import ACTIVATIONS
@@ -63,10 +63,10 @@ def load(path: str | os.PathLike[str]) -> Any:
 
 
 def _layered_fields(model: MLP) -> dict[str, Any]:
-    settings.check_uniform(model)
+    arguments.check_uniform(model)
     _refuse_ties(model.parameters())
     try:
-        settings.sizes(model.nin, model.sizes[1:])
+        arguments.sizes(model.nin, model.sizes[1:])
     except ValueError:
         raise ValueError(
             f"A file opens as a scalar MLP, so it holds at most {MLP.max_parameters:,} parameters. "
@@ -99,7 +99,7 @@ def _network_fields(net: Network) -> dict[str, Any]:
 def _name(activation: Any) -> str:
     if activation not in ACTIVATIONS.values():
         raise ValueError(
-            f"The activation {settings.name_of(activation)} cannot be saved, since a file holds no "
+            f"The activation {arguments.name_of(activation)} cannot be saved: a file holds no "
             f"code. Use one of {', '.join(ACTIVATIONS)}, or keep the weights yourself."
         )
     return str(activation.name)
@@ -125,7 +125,7 @@ def _build(document: Any) -> MLP | Network:
     if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
         raise ValueError(f'It is not a model file, which begins {{"format": "{FORMAT}", ...}}.')
     version, kind = document.pop("version", None), document.pop("kind", None)
-    if settings.count(version, '"version"') > VERSION:
+    if arguments.count(version, '"version"') > VERSION:
         raise ValueError(
             f"Its format version, {version}, is newer than {VERSION}. Upgrade {FORMAT}."
         )

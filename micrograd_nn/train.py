@@ -13,7 +13,7 @@ from typing import Any
 
 from .batches import shuffled_indices, take
 from .checks.training import check_training
-from .init import Seed, random_source
+from .initialization import Seed, random_source
 from .model import Model
 from .optim import Optimizer
 

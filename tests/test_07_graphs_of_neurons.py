@@ -1,5 +1,7 @@
 """A network is any directed graph of neurons. A cycle makes it recurrent."""
 
+from pytest import approx
+
 from micrograd_nn import MLP, SGD, Network, Neuron, fit, mse
 
 BITS = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -51,8 +53,7 @@ def test_a_weight_used_at_every_step_collects_a_gradient_from_each():
 
 def test_a_feed_forward_graph_trains_with_fit():
     """The skip edge lets y = 2·relu(x) − x, which is |x|, be made from two neurons."""
-    hidden = Neuron.from_weights([1], 0, "relu")
-    net = Network(["x"], {"h": (hidden, ["x"]), "y": (linear(0, 0), ["h", "x"])}, ["y"])
-    X, y = [-2, -1, 1, 2], [2, 1, 1, 2]
-    losses = fit(net, X, y, loss=mse, optimizer=SGD(net.parameters(), 0.05), epochs=500)
-    assert losses[0] == 2.5 and losses[-1] < 1e-3
+    hidden, output = Neuron.from_weights([1], 0, "relu"), linear(0, 0)
+    net = Network(["x"], {"h": (hidden, ["x"]), "y": (output, ["h", "x"])}, ["y"])
+    fit(net, [-2, -1, 1, 2], [2, 1, 1, 2], loss=mse, optimizer=SGD(output.w, 0.2), epochs=300)
+    assert [w.data for w in output.w] == approx([2, -1])

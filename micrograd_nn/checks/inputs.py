@@ -51,8 +51,8 @@ def as_float(x: Any) -> float:
     if not isinstance(x, (int, float, Real, Decimal)):
         if is_node(x):
             raise TypeError(
-                f"Expected a plain number, not a {type(x).__name__}. Value and Tensor do not mix, "
-                "and neither wraps a node: use its .data or .detach()."
+                f"Expected a plain number, not a {type(x).__name__}. Take its .data. (A node "
+                "cannot hold another node, and Value and Tensor do not mix.)"
             )
         if getattr(x, "shape", None) == () and getattr(x.dtype, "kind", "") in ("b", "i", "u", "f"):
             return as_float(x.tolist())  # np.True_, or an array without axes

@@ -21,7 +21,8 @@ def evaluate(op: "Op", xs: Sequence[Any]) -> Any:
         if hasattr(x, "__array_namespace__") and not isinstance(x, float) and x.shape:
             np = x.__array_namespace__()
             with np.errstate(all="ignore"):
-                return array_result(np, op, [as_array(np, x, copy=None) for x in xs])
+                y = array_result(np, op, [as_array(np, x, copy=None) for x in xs])
+            return y.view(type(x)) if hasattr(x, "counts") else y  # see formulas.py
     return float_result(op, [as_float(x) for x in xs])
 
 
@@ -30,6 +31,8 @@ def float_result(op: "Op", operands: Sequence[Any]) -> float:
         y = op.value(*operands)
     except (ArithmeticError, ValueError) as error:
         raise failure(op, operands, error) from error
+    except TypeError as error:
+        raise TypeError(f"{describe(op, operands)} cannot be computed: {error}") from error
     if type(y) is float and isfinite(y):
         return y
     if isinstance(y, complex) or y != y and not isinstance(operands[0], list):  # noqa: RUF021
@@ -47,6 +50,8 @@ def array_result(np: Any, op: "Op", operands: Sequence[Any]) -> Any:
         common_shape(np, op, operands)
         if needs_floats(error):
             raise TypeError(f"{op.name} cannot take an array. {NOT_PORTABLE}") from error
+        if isinstance(error, TypeError):
+            raise TypeError(f"{describe(op, operands)} cannot be computed: {error}") from error
         raise failure(op, operands, error) from error
     if y.shape != getattr(operands[0], "shape", None) and y.shape != common_shape(np, op, operands):
         raise TypeError(f"{op.name} must give one result for each entry. {NOT_PORTABLE}")
@@ -92,11 +97,16 @@ def first_fault(np: Any, faulty: Any, arrays: Sequence[Any]) -> list[float]:
 
 def needs_floats(error: Exception) -> bool:
     """Whether this is how `math` (TypeError) or `if` (NumPy's ValueError) reacts to an array."""
+    if "positional argument" in str(error):
+        return False
     return isinstance(error, TypeError) or "truth value" in str(error)
 
 
 def failure(op: "Op", operands: Sequence[Any], error: Exception) -> Exception:
     step = describe(op, operands)
+    entries = [x for operand in operands for x in (operand if type(operand) is list else [operand])]
+    if not all(is_finite(x) for x in entries if isinstance(x, float) or hasattr(x, "dtype")):
+        return ValueError(f"{step} was given nan or inf. Has a .data been set to one?")
     if isinstance(error, ZeroDivisionError):
         return ZeroDivisionError(f"{step} divides by zero. Keep the divisor away from 0.")
     if isinstance(error, ArithmeticError):
@@ -111,8 +121,12 @@ def describe(op: "Op", operands: Sequence[Any]) -> str:
 def write_call(name: str, operands: list[str]) -> str:
     """One step as it would be typed: 'log(-1.0)', '(-4.0) ** 0.5'."""
     if name in ("+", "-", "*", "/", "**", "@") and len(operands) == 2:
-        return f" {name} ".join(f"({x})" if x.startswith("-") else x for x in operands)
+        return f" {name} ".join(map(bracket, operands))
     return f"{name}({', '.join(operands)})"
+
+
+def bracket(operand: str) -> str:
+    return f"({operand})" if operand.startswith("-") else operand
 
 
 def _show(x: Any) -> str:

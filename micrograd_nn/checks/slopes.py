@@ -5,7 +5,8 @@ from math import inf, nan
 from typing import Any
 
 from ..operators import Operators
-from ..ops import Op, lib
+from ..ops import Op
+from ..primitives import lib
 from .inputs import is_array, is_finite, is_node
 from .results import NOT_PORTABLE, describe, first_fault, needs_floats
 
@@ -34,10 +35,10 @@ def careful_slopes(op: Op, y: Any, operands: Sequence[Any], wanted: list[bool]) 
     try:
         slopes = op.slopes(y, *operands)
     except (ArithmeticError, ValueError, TypeError) as error:
-        if needs_floats(error):
-            if isinstance(y, float):
-                raise TypeError(f"{_form(op)} They failed with: {error}") from error
+        if needs_floats(error) and not isinstance(y, float):
             raise TypeError(f"The slopes of {op.name} fail here. {NOT_PORTABLE}") from error
+        if isinstance(error, TypeError):
+            raise TypeError(f"{_form(op)} They failed with: {error}") from error
         try:
             slopes = op.slopes(Attempt(y), *map(Attempt, operands))
         except TypeError:  # written with `math`, so the slopes cannot be told apart

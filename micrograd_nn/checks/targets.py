@@ -74,8 +74,8 @@ def one_hot(classes: Any, logits_shape: tuple[int, ...]) -> Any:
     if len(logits_shape) not in (1, 2) or shape_of(classes) != logits_shape[:-1]:
         raise ValueError(
             f"cross_entropy needs a row of logits and one class number per example, but the "
-            f"logits have shape {logits_shape} and the classes {shape_of(classes)}. For a model "
-            "with one output, use bce_with_logits."
+            f"logits have shape {logits_shape} and the classes {shape_of(classes)}. Turn one-hot "
+            "rows into class numbers; for a model with one output, use bce_with_logits."
         )
     n, classes = logits_shape[-1], data_of(classes)
     if is_array(classes):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .. import losses, ops
-from .settings import count
+from .arguments import count
 from .targets import check_classes, check_probabilities, check_signs
 
 

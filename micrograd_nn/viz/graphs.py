@@ -40,7 +40,7 @@ def draw_graph(nodes: list[Any], backward: Explanation | None) -> Picture:
     for k, node in enumerate(nodes):
         rows = [f"<b>{text(_title(node, names))}</b>"]
         if backward:
-            rows += [text(f"value {number(node.y)}", BLUE)]
+            rows += [text(f"value {number(backward.values[node])}", BLUE)]
             rows += [text(f"grad {number(backward.grads[node])}", ORANGE)]
         else:
             rows += [text(f"shape {node.shape}", BLUE)]

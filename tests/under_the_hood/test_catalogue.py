@@ -30,9 +30,9 @@ EXACT = SimpleNamespace(
     minimum=min,
 )
 SMOOTH = [
-    "a + b", "a - b", "a * b", "a / b", "-a", "2 - a", "2 / b", "a / 3", "b ** a", "2 ** a", "a ** 3",
-    "a ** 2", "a ** 0", "b ** -1.5", "exp(a)", "log(b)", "log1p(b)", "sqrt(b)", "sin(a)", "cos(a)",
-    "tanh(a)", "sech(a)", "sigmoid(a)", "softplus(a)", "identity(a)", "cube(a)",
+    "a + b", "a - b", "a * b", "a / b", "-a", "2 - a", "2 / b", "a / 3", "b ** a", "2 ** a",
+    "a ** 3", "a ** 2", "a ** 0", "b ** -1.5", "exp(a)", "log(b)", "log1p(b)", "sqrt(b)", "sin(a)",
+    "cos(a)", "tanh(a)", "sech(a)", "sigmoid(a)", "softplus(a)", "identity(a)", "cube(a)",
     "tanh(a * b) * exp(-a) / b",
 ]  # fmt: skip
 KINKED = ["abs(a)", "relu(a)", "heaviside(a)", "maximum(a, b)", "minimum(a, b)", "maximum(0.5, b)"]

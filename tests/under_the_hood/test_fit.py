@@ -220,3 +220,11 @@ def test_gradients_and_steps_match_pytorch(name, settings):
         for p, q in zip(model.parameters(), theirs, strict=True):
             assert p.grad == approx(q.grad.numpy(), abs=1e-12)
             assert p.data == approx(q.detach().numpy(), abs=1e-12)
+
+
+def test_a_learning_rate_of_any_type_leaves_the_weights_float64():
+    w = Value(1)
+    optimizer = SGD([w], 1)
+    optimizer.lr = np.float32(0.5)
+    optimizer.step()
+    assert type(w.data) is float

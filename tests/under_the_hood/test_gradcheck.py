@@ -3,7 +3,20 @@
 import numpy as np
 import pytest
 
-from micrograd_nn import Op, cross_entropy, exp, grad, gradcheck, log, ops, relu, sin, sqrt, tanh
+from micrograd_nn import (
+    Neuron,
+    Op,
+    cross_entropy,
+    exp,
+    grad,
+    gradcheck,
+    log,
+    ops,
+    relu,
+    sin,
+    sqrt,
+    tanh,
+)
 from micrograd_nn.tensor import Tensor
 
 CASES = [(op, x) for op in (log, sqrt) for x in (1e-30, 1e-9, 1e-3, 1, 1e9, 1e100)]
@@ -25,6 +38,8 @@ def test_a_slope_that_is_a_tenth_of_a_percent_off_is_caught(op, x):
     ("f", "x"),
     [
         (tanh, 30),
+        (sin, 1e11),
+        (lambda x: sin(x * x), 1e5),
         (relu, -1e-8),
         (lambda x: x**2, 0),
         (lambda x: x**3, 0),
@@ -59,3 +74,19 @@ def test_grad_is_for_scalars_only():
     for attempt in (lambda: grad(tanh)(Tensor([1])), lambda: grad(lambda x: Tensor(1))(1)):
         with pytest.raises(TypeError, match="scalar"):
             attempt()
+
+
+def test_a_model_is_checked_through_its_own_parameters_and_left_as_it_was(backend):
+    flipped = Op("flipped", exp, lambda y, x: (-y,))
+    right, wrong = backend(2, [2, 1], seed=0), backend(2, [2, 1], flipped, seed=0)
+    gradcheck(lambda _: right([1, 2]) ** 2, right.parameters())
+    with pytest.raises(AssertionError, match="sign looks flipped"):
+        gradcheck(lambda _: wrong([1, 2]) ** 2, wrong.parameters())
+    assert right.matrices() == wrong.matrices() == backend(2, [2, 1], seed=0).matrices()
+
+
+def test_grad_by_weights_needs_a_model_built_from_the_argument():
+    neuron = Neuron.from_weights([2], 0, "identity")
+    with pytest.raises(ValueError, match="from_weights"):
+        grad(lambda w: neuron([3]))(neuron.w)
+    assert grad(lambda w: Neuron.from_weights(w, 0, "identity")([3]))(neuron.w) == [3]

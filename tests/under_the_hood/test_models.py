@@ -157,3 +157,16 @@ def test_a_model_with_an_edited_neuron_is_not_converted_as_if_it_were_uniform():
     model.layers[0].neurons[1].activation = nn.relu
     with pytest.raises(ValueError, match="Layer 1 was edited"):
         TensorMLP.from_mlp(model)
+
+
+def test_verify_is_quiet_on_a_model_that_has_converged():
+    X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    for seed in range(5):
+        model = TensorMLP(2, [4, 1], seed=seed)
+        fit(model, X, y, loss=mse, optimizer=nn.Adam(model.parameters(), 0.05), epochs=300)
+        assert verify(model, X, y, mse).largest <= 1e-12
+
+
+def test_a_models_settings_cannot_be_changed_to_no_effect(backend):
+    with pytest.raises(AttributeError, match="from_matrices"):
+        backend(1, [1, 1]).activation = "relu"

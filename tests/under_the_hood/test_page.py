@@ -1,4 +1,4 @@
-"""The step-through page in headless Chromium. Skipped without one, unless REQUIRE_BROWSER is set."""
+"""The step-through page in headless Chromium. Skipped without it, unless REQUIRE_BROWSER=1."""
 
 import importlib.util
 import os

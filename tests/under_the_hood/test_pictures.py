@@ -114,3 +114,17 @@ def test_gradient_sizes_are_root_mean_squares_by_layer(backend, ax):
         viz.plot_gradient_sizes(model, ax)
     mse(model([1, 7]), 2.5).backward()  # the output's gradient is 1
     assert list(viz.plot_gradient_sizes(model).lines[0].get_ydata()) == pytest.approx([15, 1])
+
+
+def test_a_leaf_is_shown_with_the_number_that_the_forward_pass_used():
+    w = Value(1, "w")
+    w.data = 5.0
+    y = w * 2
+    w.data = 9.0
+    assert "value 5" in texts(draw(y)) and "y = w * 2 = 5 * 2 = 10" in step_through(y).html
+
+
+def test_an_output_that_estimates_the_labels_is_cut_halfway_between_them(ax):
+    xor = MLP.from_matrices([([[1, 1], [1, 1]], [0, 1]), ([[1, -2]], [0])], "relu")
+    viz.plot_decision_boundary(xor, [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0], ax)
+    assert ax.get_legend().get_texts()[0].get_text() == "output = 0.5"

@@ -117,12 +117,14 @@ def test_at_the_edges_both_backends_give_the_same_numbers_or_the_same_kind_of_er
             y, stage = eval(text, {"a": a, "b": b, "maximum": maximum}), "backward"
             y.backward()
         except (ArithmeticError, ValueError) as error:
-            return [stage, type(error).__name__]
+            return f"{type(error).__name__} going {stage}"
         return np.ravel([y.data, a.grad, b.grad]).tolist()
 
     for p in EDGES:
         for q in EDGES if "b" in text.replace("abs", "") else [0]:
-            same = pytest.approx(outcome(Value, p, q), rel=1e-12, abs=1e-307)
+            same = outcome(Value, p, q)
+            if isinstance(same, list):
+                same = pytest.approx(same, rel=1e-12, abs=1e-307)
             assert outcome(lambda x: Tensor([x]), p, q) == same, (p, q)
 
 
@@ -238,6 +240,25 @@ def test_an_op_written_with_math_or_if_works_on_values_and_says_why_not_elsewher
 def test_an_op_must_give_one_slope_per_operand(node, slopes):
     with pytest.raises(TypeError, match="slopes of mine"):
         Op("mine", lambda x: x * x, slopes)(node(3)).backward()
+
+
+def test_comparisons_in_a_users_formula_count_as_one_and_zero(node):
+    steps = Op("steps", lambda x: (x > 0) + (x > 1), lambda y, x: ((tanh(x) > 0) + (y > 1),))
+    sign = Op("sign", lambda x: (x > 0) - (x < 0), lambda y, x: (np.float32(0.5),))
+    x = node(2)
+    y = steps(x) + sign(x)
+    y.backward()
+    assert (y.data, x.grad) == (3, 2.5) and np.asarray(x.grad).dtype == np.float64
+    assert type(x.grad) in (float, np.float64, np.ndarray)
+    assert steps(np.array([2, 0.5])).tolist() == [2, 1]
+
+
+def test_nan_put_into_data_is_reported_by_the_next_operation(node):
+    x = node(1)
+    x.data = x.data * math.nan
+    for f in (exp, lambda x: x.relu(), lambda x: x + 1):
+        with pytest.raises(ValueError, match="nan"):
+            f(x)
 
 
 def test_deep_and_wide_graphs_need_no_recursion():

@@ -32,7 +32,8 @@ def compare(f, *shapes, loops=None):
 
 @given(arrays.mutually_broadcastable_shapes(num_shapes=2, max_dims=3, max_side=3))
 def test_broadcasting(pair):
-    compare(lambda a, b: a * b - b, *pair.input_shapes)
+    compare(lambda a, b: a * b, *pair.input_shapes)
+    compare(lambda a, b: a - b, *pair.input_shapes)
 
 
 @given(arrays.mutually_broadcastable_shapes(signature=np.matmul.signature, max_dims=2, max_side=3))

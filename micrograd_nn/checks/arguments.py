@@ -1,4 +1,4 @@
-"""A model's settings, checked: each function returns its argument in standard form, or raises."""
+"""The arguments of models and optimizers, checked and put in standard form."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -110,6 +110,14 @@ def _numbers(row: Any, where: str) -> list[Any]:
         return [x if is_node(x) and not is_array(x) else as_float(x) for x in entries]
     except (TypeError, ValueError, OverflowError) as error:
         raise type(error)(f"{where}: {error}") from None
+
+
+def refuse_change(model: Any, name: str) -> None:
+    if name in ("activation", "output_activation", "bias_sign") and hasattr(model, name):
+        raise AttributeError(
+            f"A model's {name} is fixed when it is built. Realize the same weights anew, with "
+            "from_matrices(model.matrices(), ...)."
+        )
 
 
 def check_uniform(model: Any) -> None:
