@@ -1,5 +1,6 @@
 """Each feature at a usual size and at ten times that; `grad` beside HIPS autograd; `fit`'s cost."""
 
+import operator
 import statistics
 import tracemalloc
 from collections.abc import Callable
@@ -94,7 +95,8 @@ def second_derivative() -> None:
     def bump(m: Any) -> Callable[[Any], Any]:
         return lambda x: m.tanh(x) * m.exp(-(x**2)) + m.sin(3 * x) / (1 + x * x)
 
-    for name, make in [("tanh", lambda m: m.tanh), ("a 10-operation formula", bump)]:
+    make: Any
+    for name, make in [("tanh", operator.attrgetter("tanh")), ("a 10-operation formula", bump)]:
         ours, theirs = grad(grad(make(nn))), autograd.grad(autograd.grad(make(autograd.numpy)))
         times = 1 / ratio(lambda f=ours: f(0.7), lambda f=theirs: f(0.7), 300)  # type: ignore[misc]
         print(f"grad(grad(f)) of {name}: {times:.1f} times as fast as autograd")

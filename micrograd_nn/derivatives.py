@@ -7,12 +7,13 @@ There is no second table of derivatives. `backward` gives a row's slope formulas
 gives them nodes. The derivative is then itself a graph, which can be differentiated again.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from .checks.inputs import as_list, is_array, is_list, is_node
 from .checks.slopes import careful_slopes
 from .graph import Node, chain_rule, clock, history
+from .neutral import ONE, ZERO
 from .value import Value
 
 
@@ -20,58 +21,62 @@ def grad(f: Callable[..., Any]) -> Callable[..., Any]:
     """The derivative of f by its first argument: a Value, or a list of them for a list."""
 
     def derivative(x: Any, *others: Any) -> Any:
-        start = next(clock)
+        start, several = next(clock), is_list(_scalar(x))
+        xs = as_list(x) if several else [x]
         # New nodes, so that we differentiate by this argument only, even if f also closes over x.
-        variables = [
-            v.identity() if isinstance(v, Value) else Value(v) for v in as_list(_scalar(x))
-        ]
-        y = _scalar(f(list(variables) if is_list(x) else variables[0], *others))
-        if is_list(y):
-            raise TypeError("grad needs a function that returns one number. Pick an entry, or sum.")
-        _refuse_bypassed_parameters(as_list(x), variables, y, start)
-        grads = _grads_as_nodes(y if isinstance(y, Value) else Value(y), variables, start)
-        return grads if is_list(x) else grads[0]
+        variables = [v.identity() if isinstance(v, Value) else Value(v) for v in xs]
+        y = f(list(variables) if several else variables[0], *others)
+        if not isinstance(y, Value):
+            if is_list(_scalar(y)):
+                raise TypeError("grad needs a function that returns one number. Pick one, or sum.")
+            y = Value(y)
+        found = _grads_as_nodes(y, set(variables), start)
+        if not found and any(getattr(v, "is_parameter", False) for v in xs):
+            raise ValueError(
+                "f does not use its argument: a model uses its own parameters. Build the model "
+                "from the argument inside f, with from_weights or from_matrices; or use backward()."
+            )
+        grads = [found[v] if v in found else Value(0.0) for v in variables]
+        return grads if several else grads[0]
 
     return derivative
 
 
-def _grads_as_nodes(y: Value, variables: list[Value], start: int) -> list[Value]:
-    # The chain rule writes to `.grad`, so it runs on stand-ins. Only what depends on a variable
-    # gets one; every other node counts as a constant.
-    twins = {v: Node(v) for v in variables}
+class Twin:
+    """The chain rule writes to `.grad`, so here it runs on stand-ins for the nodes."""
+
+    op = grad = None
+
+    def __init__(self, node: Value, inputs: list[Any]) -> None:
+        self.node, self.inputs = node, inputs
+
+    def slopes(self) -> list[Any]:
+        """The row's slopes, with the nodes in place of their numbers."""
+        node, inputs = self.node, iter(self.node.inputs)
+        operands = [_lift(operand, inputs) for operand in node.operands]
+        slopes = careful_slopes(node.op, node, operands, self.inputs)
+        return [ONE if type(slope) is float and slope == 1 else slope for slope in slopes]
+
+
+def _grads_as_nodes(y: Value, variables: set[Value], start: int) -> dict[Value, Any]:
+    """Only what depends on a variable gets a twin. Every other node counts as a constant."""
+    twins: dict[Value, Twin] = {}
     for node in history(y, since=start):
-        inputs = tuple(twins.get(x) if isinstance(x, Value) else None for x in node.inputs)
-        if any(twin is not None for twin in inputs):
-            twins[node] = Node(node)
-            twins[node].inputs = inputs
-    if y in twins:
-        chain_rule(history(twins[y]), _slopes_as_nodes, zero=0.0, one=Value(1.0))
-    grads = [twins[v].grad for v in variables]
-    return [g if isinstance(g, Value) else Value(g) for g in grads]
+        inputs = [twins.get(x) if isinstance(x, Value) else None for x in node.inputs]
+        if node in variables:
+            twins[node] = Twin(node, [])
+        elif any(inputs):
+            twins[node] = Twin(node, inputs)
+    if twins:
+        chain_rule(list(twins.values()), Twin.slopes, zero=ZERO, one=Value(1.0))
+    return {v: twins[v].grad for v in variables if v in twins}
 
 
-def _slopes_as_nodes(twin: Node) -> list[Any]:
-    """The row's slopes, with each number of the forward step replaced by the node it came from."""
-    node, inputs = twin.data, iter(twin.data.inputs)
-
-    def lift(operand: Any) -> Any:
-        if isinstance(operand, list):
-            return [lift(number) for number in operand]
-        x = next(inputs, None)
-        return x if isinstance(x, Value) else operand
-
-    wanted = [x is not None for x in twin.inputs]
-    return careful_slopes(node.op, node, lift(list(node.operands)), wanted)
-
-
-def _refuse_bypassed_parameters(xs: list[Any], variables: list[Value], y: Any, start: int) -> None:
-    """A model uses its own parameters, not f's arguments, so every derivative would be 0."""
-    parameters = any(getattr(x, "is_parameter", False) for x in xs)
-    if parameters and is_node(y) and set(variables).isdisjoint(history(y, since=start)):
-        raise ValueError(
-            "f does not use its argument. To differentiate by weights, build the model from the "
-            "argument inside f, with from_weights or from_matrices; or use backward()."
-        )
+def _lift(operand: Any, inputs: Iterator[Any]) -> Any:
+    if isinstance(operand, list):
+        return [_lift(number, inputs) for number in operand]
+    x = next(inputs, None)
+    return x if isinstance(x, Value) else operand
 
 
 def _scalar(x: Any) -> Any:

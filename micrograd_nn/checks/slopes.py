@@ -30,7 +30,7 @@ class Attempt(Operators):
             return Attempt(nan, error)
 
 
-def careful_slopes(op: Op, y: Any, operands: Sequence[Any], wanted: list[bool]) -> list[Any]:
+def careful_slopes(op: Op, y: Any, operands: Sequence[Any], wanted: list[Any]) -> Sequence[Any]:
     """op's slopes. One that cannot be computed is an error only if it is `wanted`."""
     try:
         slopes = op.slopes(y, *operands)
@@ -39,13 +39,18 @@ def careful_slopes(op: Op, y: Any, operands: Sequence[Any], wanted: list[bool]) 
             raise TypeError(f"The slopes of {op.name} fail here. {NOT_PORTABLE}") from error
         if isinstance(error, TypeError):
             raise TypeError(f"{_form(op)} They failed with: {error}") from error
-        try:
-            slopes = op.slopes(Attempt(y), *map(Attempt, operands))
-        except TypeError:  # written with `math`, so the slopes cannot be told apart
-            raise _no_slope(op, operands, error) from error
+        slopes = _one_by_one(op, y, operands, wanted, error)
     if not isinstance(slopes, (tuple, list)) or len(slopes) != len(wanted):
         raise TypeError(f"{_form(op)} Expected {len(wanted)}; a single slope is written (slope,).")
-    for slope, is_wanted in zip(slopes, wanted, strict=True):
+    return slopes
+
+
+def _one_by_one(op: Op, y: Any, operands: Any, wanted: list[Any], error: Exception) -> list[Any]:
+    try:
+        slopes = list(op.slopes(Attempt(y), *map(Attempt, operands)))
+    except TypeError:  # written with `math`, so the slopes cannot be told apart
+        raise _no_slope(op, operands, error) from error
+    for slope, is_wanted in zip(slopes, wanted, strict=False):
         if is_wanted and isinstance(slope, Attempt) and slope.error:
             raise _no_slope(op, operands, slope.error) from slope.error
     return [slope.data if isinstance(slope, Attempt) else slope for slope in slopes]

@@ -30,7 +30,9 @@ def read_rows(table: Any, name: str, width: int | None = None) -> list[Any]:
 def read_array(np: Any, table: Any, name: str, width: int | None = None) -> Any:
     """The same as an array. A clean table is taken whole; any other goes through `read_rows`."""
     with suppress(TypeError, ValueError, OverflowError):
-        array = as_array(np, table, copy=None)
+        # NumPy would turn a DataFrame that mixes floats and booleans into Python objects.
+        numeric = hasattr(table, "columns") and all(t.kind in "biuf" for t in table.dtypes)
+        array = as_array(np, table.to_numpy(float) if numeric else table, copy=None)
         if array.ndim in (1, 2) and array.size:
             rows = array.reshape(len(array), -1)
             if width in (None, rows.shape[1]):
