@@ -78,7 +78,7 @@ def report() -> None:
     bare = int(status.split("VmHWM:")[1].split()[0]) / 1000
     print("| Task | micrograd | micrograd_nn | Times faster | Memory over bare Python |")
     for task, case in [("net", net) for net in NETS] + [("plain", e) for e in EXPRESSIONS]:
-        theirs, ours = compete(__file__, ["micrograd", "ours"], task, case).values()
+        theirs, ours = compete(__file__, ["micrograd", "ours"], task, case, rounds=5).values()
         print(
             f"| {case} | {theirs['s'] * 1e3:.1f} ms | {ours['s'] * 1e3:.1f} ms "
             f"| {theirs['s'] / ours['s']:.1f} "

@@ -9,19 +9,30 @@ from collections.abc import Callable
 from typing import Any
 
 
-class UserFormula:
+class WrongSlopes(TypeError):
+    """A row's slopes were not one per operand."""
+
+
+class UserValue:
     def __init__(self, formula: Callable[..., Any]) -> None:
         self.formula = formula
 
     def __call__(self, *xs: Any) -> Any:
-        result = self.formula(*map(_counting, xs))
-        return tuple(map(_plain, result)) if isinstance(result, (tuple, list)) else _plain(result)
+        return _plain(self.formula(*map(_counting, xs)))
 
 
-def guarded(formula: Callable[..., Any], slopes: Callable[..., Any]) -> Callable[..., Any]:
-    """`formula` as it is, if its row's `slopes` were written in this library."""
+class UserSlopes(UserValue):
+    def __call__(self, *xs: Any) -> Any:
+        slopes, operands = self.formula(*map(_counting, xs)), len(xs) - 1
+        if not isinstance(slopes, (tuple, list)) or len(slopes) != operands:
+            raise WrongSlopes(f"expected {operands}; a single slope is written (slope,).")
+        return tuple(map(_plain, slopes))
+
+
+def guarded(value: Callable[..., Any], slopes: Callable[..., Any]) -> tuple[Any, Any]:
+    """A row's two formulas: as they are if written in this library, and otherwise wrapped."""
     ours = str(getattr(slopes, "__module__", "")).startswith("micrograd_nn.")
-    return formula if ours else UserFormula(formula)
+    return (value, slopes) if ours else (UserValue(value), UserSlopes(slopes))
 
 
 def _counting(x: Any) -> Any:

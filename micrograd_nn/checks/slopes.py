@@ -7,6 +7,7 @@ from typing import Any
 from ..operators import Operators
 from ..ops import Op
 from ..primitives import lib
+from .formulas import WrongSlopes
 from .inputs import is_array, is_finite, is_node
 from .results import NOT_PORTABLE, describe, first_fault, needs_floats
 
@@ -30,19 +31,16 @@ class Attempt(Operators):
             return Attempt(nan, error)
 
 
-def careful_slopes(op: Op, y: Any, operands: Sequence[Any], wanted: list[Any]) -> Sequence[Any]:
+def careful_slopes(op: Op, y: Any, operands: Sequence[Any], wanted: list[Any]) -> Any:
     """op's slopes. One that cannot be computed is an error only if it is `wanted`."""
     try:
-        slopes = op.slopes(y, *operands)
+        return op.slopes(y, *operands)
     except (ArithmeticError, ValueError, TypeError) as error:
-        if needs_floats(error) and not isinstance(y, float):
+        if needs_floats(error) and not isinstance(y, float) and not isinstance(error, WrongSlopes):
             raise TypeError(f"The slopes of {op.name} fail here. {NOT_PORTABLE}") from error
         if isinstance(error, TypeError):
-            raise TypeError(f"{_form(op)} They failed with: {error}") from error
-        slopes = _one_by_one(op, y, operands, wanted, error)
-    if not isinstance(slopes, (tuple, list)) or len(slopes) != len(wanted):
-        raise TypeError(f"{_form(op)} Expected {len(wanted)}; a single slope is written (slope,).")
-    return slopes
+            raise TypeError(f"{_form(op)} They failed: {error}") from error
+        return _one_by_one(op, y, operands, wanted, error)
 
 
 def _one_by_one(op: Op, y: Any, operands: Any, wanted: list[Any], error: Exception) -> list[Any]:
