@@ -23,18 +23,21 @@ ADVICE = "Use UCI's own processed.*.data; popular copies change the codes and th
 def read_heart(path: Path) -> tuple[Any, Any]:
     """X with nan for a missing cell, and y: 1 where a vessel is narrowed by more than half."""
     try:
-        lines = list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines()))
+        text = path.read_text(encoding="utf-8-sig").replace(";", ",").replace("\t", ",")
+        lines = list(csv.reader(text.splitlines()))
     except (UnicodeError, csv.Error) as error:
         raise ValueError("It is not comma-separated UTF-8 text. Save it as 'CSV UTF-8'.") from error
     rows = []
     for number, line in enumerate(lines, start=1):
         cells = [cell.strip() for cell in line]
+        if not any(cells[len(COLUMNS) :]):  # a spreadsheet's empty columns
+            cells = cells[: len(COLUMNS)]
         if not any(cells) or [cell.lower() for cell in cells] == list(COLUMNS):
             continue  # a blank line, or the columns' own names
         if len(cells) != len(COLUMNS):
             raise ValueError(
-                f"Line {number} has {len(cells)} comma-separated cells, but the format has 14: "
-                f"{', '.join(COLUMNS)}. The line begins {','.join(line)[:40]!r}."
+                f"Line {number} has {len(cells)} cells, but the format has 14: "
+                f"{', '.join(COLUMNS)}. Separate them by commas; decimals take a point."
             )
         rows.append([_read_cell(*pair, number) for pair in zip(cells, COLUMNS, strict=True)])
     table = np.array(rows).reshape(-1, len(COLUMNS))

@@ -125,10 +125,10 @@ def _build(document: Any) -> MLP | Network:
     if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
         raise ValueError(f'It is not a model file, which begins {{"format": "{FORMAT}", ...}}.')
     version, kind = document.pop("version", None), document.pop("kind", None)
-    if arguments.count(version, '"version"') > VERSION:
-        raise ValueError(
-            f"Its format version, {version}, is newer than {VERSION}. Upgrade {FORMAT}."
-        )
+    if isinstance(version, (int, float)) and version > VERSION:
+        raise ValueError(f"Its format version, {version}, is newer than ours. Upgrade {FORMAT}.")
+    if version != VERSION:
+        raise ValueError(f'"version" must be the number {VERSION}, not {version!r:.40}.')
     if kind == "layered":
         phi, sigma, last, sign = _take(
             document, "The file", "phi activation output_activation bias_sign"
@@ -142,20 +142,24 @@ def _build(document: Any) -> MLP | Network:
         if not isinstance(entries, dict):
             raise ValueError('"neurons" must be an object with one entry per neuron.')
         neurons: dict[str, Any] = {}
-        for name, entry in entries.items():
+        for name in sorted(entries, key=lambda name: _is_reuse(entries[name])):  # originals first
             try:
-                neurons[name] = _build_neuron(entry, neurons)
+                neurons[name] = _build_neuron(entries[name], neurons)
             except (TypeError, ValueError, OverflowError) as error:
                 raise ValueError(f"In the neuron {name!r}: {error}") from None
-        return Network(inputs, neurons, outputs)
+        return Network(inputs, {name: neurons[name] for name in entries}, outputs)
     raise ValueError(f'"kind" must be "layered" or "network", not {kind!r:.40}.')
 
 
+def _is_reuse(entry: Any) -> bool:
+    return isinstance(entry, dict) and "same_as" in entry
+
+
 def _build_neuron(entry: Any, earlier: dict[str, Any]) -> tuple[Neuron, Any]:
-    if isinstance(entry, dict) and "same_as" in entry:
+    if _is_reuse(entry):
         sources, other = _take(entry, "It", "sources same_as")
         if other not in earlier:
-            raise ValueError(f'"same_as" must name an earlier neuron, not {other!r}.')
+            raise ValueError(f'"same_as" must name a neuron that has weights, not {other!r}.')
         return earlier[other][0], sources
     sources, w, b, sigma, sign = _take(entry, "It", "sources w b activation bias_sign")
     return Neuron.from_weights(w, b, sigma, bias_sign=sign), sources

@@ -58,8 +58,9 @@ ROWS = "".join(f"{40 + i},1,2,120,200,0,1,150,0,0.5,2,?,3,{i % 2 * 3}\n" for i i
 @pytest.mark.parametrize(
     "text",
     [ROWS, "\ufeff" + ROWS.replace("\n", "\r\n") + "\r\n", ",".join(COLUMNS) + "\n" + ROWS,
-     ROWS.replace(",", ", "), ROWS.replace("?", ""), ROWS.replace("?", "-9.0")],
-    ids=["clean", "Windows", "header", "spaces", "empty cells", "minus nine"],
+     ROWS.replace(",", ", "), ROWS.replace("?", ""), ROWS.replace("?", "-9.0"),
+     ROWS.replace(",", ";").replace("\n", ";\n")],
+    ids=["clean", "Windows", "header", "spaces", "empty cells", "minus nine", "semicolons"],
 )  # fmt: skip
 def test_a_heart_file_as_people_save_it_reads_the_same(text, tmp_path):
     (tmp_path / "h").write_bytes(text.encode())
@@ -73,14 +74,14 @@ def test_a_heart_file_as_people_save_it_reads_the_same(text, tmp_path):
 @pytest.mark.parametrize(
     ("words", "content"),
     [
-        ("Line 1 has 1 comma-separated", ROWS.replace(",", ";").encode()),
+        ("Line 1 has 15 cells.*point", ROWS.replace(",", ";").replace(".", ",").encode()),
         ("column thal.*codes", ROWS.replace("?,3", "?,2").encode()),
         ("header", (",".join(COLUMNS).replace("num", "target") + "\n" + ROWS).encode()),
         ("needs a diagnosis", ROWS.replace(",3\n", ",?\n").encode()),
         ("UTF-8", ROWS.encode("utf-16")),
         ("at least 5", b""),
     ],
-    ids=["semicolons", "other codes", "other label", "no label", "UTF-16", "empty"],
+    ids=["decimal commas", "other codes", "other label", "no label", "UTF-16", "empty"],
 )
 def test_a_heart_file_in_another_layout_is_explained(words, content, tmp_path):
     (tmp_path / "h").write_bytes(content)

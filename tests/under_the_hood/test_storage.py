@@ -1,6 +1,7 @@
 """Model files: exact, forgiving of editors, clear about damage, and never half written."""
 
 import copy
+import json
 import os
 from pathlib import Path
 
@@ -91,3 +92,9 @@ def test_a_failed_save_leaves_the_old_file_whole(path, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         save(MLP(1, [1]), path)
     assert path.read_text() == TEXT and list(path.parent.iterdir()) == [path]
+
+
+def test_a_file_whose_keys_were_sorted_loads(path):
+    document = json.loads((MODELS / "format_1_network.json").read_text())
+    path.write_text(json.dumps(document | {"version": 1.0}, sort_keys=True))
+    assert load(path).run([2, 3]) == [[1, 20], [12, 41]]
