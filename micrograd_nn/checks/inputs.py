@@ -75,6 +75,8 @@ def as_list(x: Any) -> list[Any]:
 
 def as_array(np: Any, x: Any, copy: bool | None = True) -> Any:
     """An array of finite float64s, by the rules of `as_float`."""
+    if type(x) is np.ndarray and x.dtype.char == "d" and is_finite(x):  # the usual case
+        return x.copy() if copy else x
     try:
         # np.array would read past the mask of a masked array; tolist turns those cells to None.
         array = np.array(x.tolist() if hasattr(x, "recordmask") else x, copy=copy, order="C")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
+from ..primitives import lib
 from .inputs import as_array, as_float, is_finite
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ def evaluate(op: "Op", xs: Sequence[Any]) -> Any:
     """op(*xs) for plain numbers or arrays, with no graph."""
     for x in xs:
         if hasattr(x, "__array_namespace__") and not isinstance(x, float) and x.shape:
-            np = x.__array_namespace__()
+            np = lib(x)
             with np.errstate(all="ignore"):
                 y = array_result(np, op, [as_array(np, x, copy=None) for x in xs])
             return y.view(type(x)) if hasattr(x, "counts") else y  # see formulas.py

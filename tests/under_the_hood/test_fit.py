@@ -228,3 +228,7 @@ def test_a_learning_rate_of_any_type_leaves_the_weights_float64():
     optimizer.lr = np.float32(0.5)
     optimizer.step()
     assert type(w.data) is float
+
+
+def test_a_layer_of_one_neuron_trains_like_that_neuron():
+    assert train(nn.Layer(2, 1, seed=0)) == train(nn.Neuron(2, seed=0))
