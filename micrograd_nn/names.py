@@ -13,7 +13,7 @@ from typing import Any
 
 from . import ops
 from .checks.inputs import as_float, is_list, is_node
-from .checks.results import bracket, write_call
+from .checks.results import bracket, flat, write_call
 
 
 def number(x: float) -> str:
@@ -42,8 +42,7 @@ def name_nodes(nodes: list[Any]) -> dict[Any, str]:
 
 def input_values(node: Any) -> list[float]:
     """The number that each input held in the forward pass, whatever its `.data` is by now."""
-    flat = [x for part in node.operands for x in (part if isinstance(part, list) else [part])]
-    return flat[: len(node.inputs)]
+    return flat(node.operands)[: len(node.inputs)]
 
 
 def constant(x: Any) -> str:

@@ -30,10 +30,8 @@ def evaluate(op: "Op", xs: Sequence[Any]) -> Any:
 def float_result(op: "Op", operands: Sequence[Any]) -> float:
     try:
         y = op.value(*operands)
-    except (ArithmeticError, ValueError) as error:
+    except (ArithmeticError, ValueError, TypeError) as error:
         raise failure(op, operands, error) from error
-    except TypeError as error:
-        raise TypeError(f"{describe(op, operands)} cannot be computed: {error}") from error
     if type(y) is float and isfinite(y):
         return y
     if isinstance(y, complex) or y != y and not isinstance(operands[0], list):  # noqa: RUF021
@@ -51,8 +49,6 @@ def array_result(np: Any, op: "Op", operands: Sequence[Any]) -> Any:
         common_shape(np, op, operands)
         if needs_floats(error):
             raise TypeError(f"{op.name} cannot take an array. {NOT_PORTABLE}") from error
-        if isinstance(error, TypeError):
-            raise TypeError(f"{describe(op, operands)} cannot be computed: {error}") from error
         raise failure(op, operands, error) from error
     if y.shape != getattr(operands[0], "shape", None) and y.shape != common_shape(np, op, operands):
         raise TypeError(f"{op.name} must give one result for each entry. {NOT_PORTABLE}")
@@ -105,14 +101,20 @@ def needs_floats(error: Exception) -> bool:
 
 def failure(op: "Op", operands: Sequence[Any], error: Exception) -> Exception:
     step = describe(op, operands)
-    entries = [x for operand in operands for x in (operand if type(operand) is list else [operand])]
-    if not all(is_finite(x) for x in entries if isinstance(x, float) or hasattr(x, "dtype")):
+    if isinstance(error, TypeError):
+        return TypeError(f"{step} cannot be computed: {error}")
+    if not all(is_finite(x) for x in flat(operands) if isinstance(x, float) or hasattr(x, "dtype")):
         return ValueError(f"{step} was given nan or inf. Has a .data been set to one?")
     if isinstance(error, ZeroDivisionError):
         return ZeroDivisionError(f"{step} divides by zero. Keep the divisor away from 0.")
     if isinstance(error, ArithmeticError):
         return OverflowError(f"{step} is too large for a float. Scale the numbers down.")
     return ValueError(f"{step} is not a real number. Keep the operands where {op.name} is defined.")
+
+
+def flat(operands: Sequence[Any]) -> list[Any]:
+    """The operands, with any list among them, such as a neuron's weights, spread out."""
+    return [x for part in operands for x in (part if isinstance(part, list) else [part])]
 
 
 def describe(op: "Op", operands: Sequence[Any]) -> str:

@@ -31,7 +31,8 @@ def drawable_history(y: Node) -> list[Any]:
 
 def draw_graph(nodes: list[Any], backward: Explanation | None) -> Picture:
     """Node k has the id nk, and the edge from its input i has the id ek_i."""
-    names, ids = name_nodes(nodes), {node: k for k, node in enumerate(nodes)}
+    names = backward.names if backward else name_nodes(nodes)
+    ids = {node: k for k, node in enumerate(nodes)}
     slopes = {(s.node, s.position): s.slope for s in backward.steps} if backward else {}
     key = f"{text('value', BLUE)} goes forward; {text('grad', ORANGE)} goes back"
     key += ", times the slope on each edge"
