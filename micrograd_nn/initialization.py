@@ -8,10 +8,12 @@ import math
 import operator
 import random
 from collections.abc import Callable
-from typing import Any
+from typing import cast
 
 Init = Callable[[random.Random, int], float]
 Seed = int | random.Random | None
+
+_PYTHONS_OWN = cast(random.Random, random)  # the module has all the methods of a generator
 
 
 def he_uniform(rng: random.Random, nin: int) -> float:
@@ -24,10 +26,8 @@ def zeros(rng: random.Random, nin: int) -> float:
     return 0.0
 
 
-def random_source(seed: Seed) -> Any:
+def random_source(seed: Seed) -> random.Random:
     """A generator for this seed. None is Python's own, which `random.seed` controls."""
-    if seed is None:
-        return random
-    if seed is random or isinstance(seed, random.Random):  # type: ignore[comparison-overlap]
-        return seed
-    return random.Random(operator.index(seed))
+    if seed is None or seed is _PYTHONS_OWN:
+        return _PYTHONS_OWN
+    return seed if isinstance(seed, random.Random) else random.Random(operator.index(seed))

@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 from micrograd_nn import MLP, SGD, Op, Value, cross_entropy, fit, grad, gradcheck, mse
-from micrograd_nn.derivatives import gradients
 from micrograd_nn.graph import history
 
 
@@ -67,7 +66,7 @@ def backward(student: Any) -> str | None:
         ((a * b) * Value(3.0), "Go from the result back, and multiply by the node's own gradient."),
         (tangled_graph(), "Pass a node's gradient on only once all its contributions are in."),
     ]:
-        right, got = gradients(root), student.backward(history(root))
+        right, got = root.gradients(), student.backward(history(root))
         if not close([got.get(node, 0.0) for node in right], list(right.values())):
             return hint
     return None
@@ -146,7 +145,7 @@ def deep_network(student: Any) -> str | None:
         model = student.build(seed)
         if model.sizes != [1, *[4] * 8, 1]:
             return "Keep the eight hidden layers of four neurons."
-        mse(model.forward(X), y).backward()
+        mse([model([x]) for x in X], y).backward()
         first = max(abs(p.grad) for p in model.layers[0].parameters())
         losses = fit(model, X, y, loss=mse, optimizer=SGD(model.parameters(), 0.02), epochs=150)
         results.append((losses[-1], first))

@@ -3,10 +3,11 @@
 from typing import Any
 
 from .. import ops
-from ..explain import Explanation, explain
-from ..graph import Node, history
+from ..graph import history
 from ..model import Model
-from ..names import constant, formula, name_nodes, number
+from ..node import Node
+from ..tools.explain import Explanation, explain
+from ..tools.names import constant, formula, name_nodes, number
 from ..value import Value
 from .models import draw_model
 from .picture import BLUE, GREY, ORANGE, Picture, check_size, text
@@ -23,7 +24,7 @@ def draw(subject: Any) -> Picture:
 
 
 def drawable_history(y: Node) -> list[Any]:
-    nodes = history(y)
+    nodes = [node for node in history(y) if not node.is_constant]
     edges = sum(len(node.inputs) for node in nodes)
     check_size(len(nodes), edges, "Draw one example or a smaller part, or use draw(model).")
     return nodes
@@ -53,7 +54,7 @@ def draw_graph(nodes: list[Any], backward: Explanation | None) -> Picture:
             fillcolor="white" if node.inputs else "#E3F1FA",
         )  # fmt: skip
         for i, x in enumerate(node.inputs):
-            if isinstance(x, Node):
+            if not x.is_constant:
                 label = f"<{text(f' × {number(slopes[node, i])} ')}>" if backward else ""
                 picture.graph.add_edge(
                     f"n{ids[x]}", f"n{k}", id=f"e{k}_{i}", label=label, color=GREY
@@ -67,11 +68,11 @@ def draw_graph(nodes: list[Any], backward: Explanation | None) -> Picture:
 
 
 def _title(node: Any, names: dict[Any, str]) -> str:
-    if node.op is ops.weighted_sum:  # its edges say which w and x
-        return f"{names[node]} = w·x {'+' if node.operands[3] > 0 else '−'} b"
+    if node.op in (ops.weighted_sum, ops.weighted_data):  # its edges say which w and x
+        return f"{names[node]} = w·x {'+' if node.slopes()[-1] > 0 else '−'} b"
     if node.op is ops.inner_product:
         return f"{names[node]} = w·x"
     if node.op is not None and node.op.name == "affine":
-        A, x, b = (names[x] if isinstance(x, Node) else "x" for x in node.inputs)
+        A, x, b = ("x" if x.is_constant else names[x] for x in node.inputs)
         return f"{names[node]} = {A} {x} {'+' if node.operands[3] > 0 else '−'} {b}"
     return formula(node, names) if node.inputs else names[node]

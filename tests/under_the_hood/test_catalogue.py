@@ -51,7 +51,13 @@ def test_the_catalogue_uses_every_elementwise_row():
     graphs = [function(text, OURS)(Value(1), Value(2)) for text in SMOOTH + KINKED]
     used = {node.op for y in graphs for node in history(y)}
     rows = {op for op in vars(ops).values() if isinstance(op, Op)}
-    assert rows - used == {ops.inner_product, ops.weighted_sum}
+    assert rows - used == {
+        ops.inner_product,
+        ops.weighted_sum,
+        ops.weighted_data,
+        ops.shifted_exp,
+        ops.share,
+    }
 
 
 @pytest.mark.parametrize("text", SMOOTH + KINKED)
@@ -150,5 +156,6 @@ def test_on_random_graphs_every_route_to_the_gradient_agrees_with_mpmath(program
     symbolic = grad(lambda v: run(program, OURS, *v))([p, q])
     for found in ([a.grad, b.grad], [A.grad, B.grad], [g.data for g in symbolic]):
         assert found == approx(truth, 1e-9, 1e-11)
-    assert {s.input: s.total for s in steps} == {n: n.grad for n in history(y)[:-1]}
+    nodes = [node for node in history(y)[:-1] if not node.is_constant]
+    assert {s.input: s.total for s in steps} == {node: node.grad for node in nodes}
     gradcheck(lambda a, b: run(program, OURS, a, b), p, q)

@@ -66,7 +66,7 @@ def test_a_label_out_of_range_is_named_before_any_weight_changes(backend, loss, 
     before = model.matrices()
     for attempt in (
         lambda: train(model, y=y, loss=loss, batch_size=1),
-        lambda: loss(model.forward(X), y),
+        lambda: loss([model(x) for x in X] if backend is MLP else model(X), y),
     ):
         with pytest.raises(ValueError, match="row 4"):
             attempt()

@@ -27,7 +27,7 @@ CASES += [(Op("cube", lambda x: x**3, lambda y, x: (3 * x**2,)), x) for x in (1e
 
 @pytest.mark.parametrize(("op", "x"), CASES)
 def test_a_slope_that_is_a_tenth_of_a_percent_off_is_caught(op, x):
-    wrong = Op("wrong", op.value, lambda y, x: (1.001 * op.slopes(y, x)[0],))
+    wrong = Op("wrong", op, lambda y, x: (1.001 * op.slopes(y, x)[0],))
     for point in (x, np.array([x])):
         gradcheck(op, point)
         with pytest.raises(AssertionError, match=r"constant factor: 1\.00"):

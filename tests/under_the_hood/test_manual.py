@@ -50,7 +50,7 @@ from micrograd_nn import *
 model = load("tests/under_the_hood/models/format_1_layered.json")
 X, optimizer = [[i, i % 3] for i in range(9)], Adam(model.parameters(), 0.1)
 fit(model, X, [[0, 1]] * 9, loss=bce, optimizer=optimizer, epochs=5, batch_size=4, seed=0)
-gradcheck(lambda x: cross_entropy(model(x), 0), [1, 2])
+gradcheck(lambda x: cross_entropy([10 * p for p in model(x)], 0), [1, 2])
 print(model.matrices(), explain(model([1, 2])[0]), grad(grad(tanh))(1))
 """
     runs = [bare_python(code, PYTHONHASHSEED=str(seed)) for seed in range(10)]

@@ -57,7 +57,7 @@ def test_a_file_from_a_windows_editor_loads(path, encoding):
         ("not a model file", '{"name": "other"}'),
         ("not a model file", "[[[[1]], [0]]]"),
         ("nested too deeply", "[" * 200_000),
-        ("newer", TEXT.replace('"version": 1', '"version": 2')),
+        ("newer", TEXT.replace('"version": 1', '"version": 3')),
         ("bias_sing", TEXT.replace("bias_sign", "bias_sing")),
         ("repeated", TEXT.replace('"bias_sign": 1', '"bias_sign": 1, "bias_sign": -1')),
         ("Unknown activation", TEXT.replace("sigmoid", "os.system")),

@@ -13,11 +13,9 @@ v1 = a * b  a         1  x     -3  =            -3     -2  <- adds to 1
 import html
 import sys
 from dataclasses import dataclass
-from typing import Any
 
-from .derivatives import gradients
+from ..value import Value
 from .names import formula, input_values, name_nodes, number
-from .value import Value
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,16 +36,16 @@ class Explanation:
     """The `steps` of a backward pass, with each node's value, final gradient and name."""
 
     def __init__(self, y: Value) -> None:
-        self.y, self.grads = y, gradients(y)
+        self.y = y
+        self.grads = {node: g for node, g in y.gradients().items() if not node.is_constant}
         self.names = name_nodes(list(self.grads))
         self.values = {y: y.y if y.inputs else y.data}
         self.steps: list[Step] = []
         totals: dict[Value, float] = {}
         for node, grad in reversed(self.grads.items()):
-            slopes = node.slopes() if node.inputs else ()
-            edges = zip(node.inputs, input_values(node), slopes, strict=True)
+            edges = zip(node.inputs, input_values(node), node.slopes())
             for i, (x, value, slope) in enumerate(edges):
-                if isinstance(x, Value):
+                if not x.is_constant:
                     self.values[x] = x.y if x.inputs else value
                     earlier, part = totals.get(x), grad * slope
                     totals[x] = (earlier or 0.0) + part
@@ -97,7 +95,7 @@ class Explanation:
         )
 
 
-def explain(y: Any) -> Explanation:
+def explain(y: Value) -> Explanation:
     """The backward pass from y, step by step. Print it. No `.grad` is changed."""
     if not isinstance(y, Value):
         raise TypeError(

@@ -1,0 +1,115 @@
+"""This checkout beside another, through the calls that users make.
+
+git worktree add ../earlier COMMIT && python versions.py ../earlier [WORD]
+"""
+
+import json
+import random
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from measure import compete, seconds_per_call
+
+Job = Callable[[], object]
+
+
+def jobs(nn: Any) -> dict[str, Callable[[], Job]]:
+    """For each name, a function that sets the job up and returns it."""
+
+    def table(sizes: list[int], rows: int) -> tuple[Any, Any]:
+        X = [[random.gauss(0, 1) for _ in range(sizes[0])] for _ in range(rows)]
+        return X, [random.randrange(max(2, sizes[-1])) for _ in X]
+
+    def model(sizes: list[int], sigma: str, last: str = "identity", tensors: bool = False) -> Any:
+        kind = import_tensors().TensorMLP if tensors else nn.MLP
+        return kind(sizes[0], sizes[1:], sigma, output_activation=last, seed=0)
+
+    def import_tensors() -> Any:
+        return __import__("micrograd_nn.tensor").tensor
+
+    def fit(sizes: list[int], sigma: str, loss: str, rows: int, tensors: bool = False) -> Job:
+        net = model(sizes, sigma, "sigmoid" if loss == "bce" else "identity", tensors)
+        (X, y), optimizer = table(sizes, rows), nn.Adam(net.parameters())
+        settings = {"optimizer": optimizer, "epochs": max(3, 200 // rows), "batch_size": 32}
+        return lambda: nn.fit(net, X, y, loss=getattr(nn, loss), **settings)
+
+    def by_hand(sizes: list[int], sigma: str, rows: int) -> Job:
+        net, (X, y) = model(sizes, sigma), table(sizes, rows)
+
+        def step() -> None:
+            loss: Any = sum((net(x) - t) ** 2 for x, t in zip(X, y)) / rows
+            net.zero_grad()
+            loss.backward()
+            for p in net.parameters():
+                p.data -= 0.001 * p.grad
+
+        return step
+
+    def predict(sizes: list[int], rows: int, tensors: bool = False) -> Job:
+        net, X = model(sizes, "tanh", tensors=tensors), table(sizes, rows)[0]
+        return lambda: net.predict(X)
+
+    def chain(length: int, step: Callable[[Any], Any], y: Any) -> Any:
+        for _ in range(length):
+            y = step(y)
+        return y
+
+    def bump(x: Any) -> Any:
+        return nn.tanh(x) * nn.exp(-(x**2)) + nn.sin(3 * x) / (1 + x * x)
+
+    def plain(term: Callable[[Any, Any], Any]) -> Job:
+        points = table([2], 200)[0]
+        return lambda: sum((term(*map(nn.Value, p)) for p in points), nn.Value(0)).backward()
+
+    def second(f: Callable[[Any], Any]) -> Job:
+        return lambda: nn.grad(nn.grad(f))(0.7)
+
+    return {
+        "fit 2-4-1 tanh, mse, 4 rows": lambda: fit([2, 4, 1], "tanh", "mse", 4),
+        "fit 2-16-16-1 relu, mse": lambda: fit([2, 16, 16, 1], "relu", "mse", 96),
+        "fit 30-1, bce": lambda: fit([30, 1], "tanh", "bce", 256),
+        "fit 30-8-1 tanh, bce": lambda: fit([30, 8, 1], "tanh", "bce", 256),
+        "fit 64-96-10 relu, cross_entropy": lambda: fit([64, 96, 10], "relu", "cross_entropy", 32),
+        "loop 3-4-4-1 tanh, 4 rows": lambda: by_hand([3, 4, 4, 1], "tanh", 4),
+        "loop 2-16-16-1 tanh, 1 row": lambda: by_hand([2, 16, 16, 1], "tanh", 1),
+        "loop 2-16-16-1 tanh, 100 rows": lambda: by_hand([2, 16, 16, 1], "tanh", 100),
+        "loop 2-16-16-1 relu, 100 rows": lambda: by_hand([2, 16, 16, 1], "relu", 100),
+        "plain sums and products": lambda: plain(lambda a, b: (a * b + a) * (a + b) + b * b),
+        "plain polynomial": lambda: plain(lambda a, b: 3 * a**3 - 2 * a * b + b**2 - 5),
+        "plain chain of 100,000": lambda: (
+            lambda: chain(50_000, lambda y: y * 0.999 + 1, nn.Value(1)).backward()
+        ),
+        "predict 2-16-16-1, 1 row": lambda: predict([2, 16, 16, 1], 1),
+        "predict 30-8-1, 1,000 rows": lambda: predict([30, 8, 1], 1000),
+        "predict 64-96-10, 50 rows": lambda: predict([64, 96, 10], 50),
+        "grad twice, 10 operations": lambda: second(bump),
+        "grad twice, 1,000 operations": lambda: second(lambda x: chain(1000, nn.sin, x)),
+        "build 2-4-1": lambda: lambda: model([2, 4, 1], "tanh"),
+        "build 100-200-10": lambda: lambda: model([100, 200, 10], "tanh"),
+        "NumPy fit 2-4-1, mse, 4 rows": lambda: fit([2, 4, 1], "tanh", "mse", 4, True),
+        "NumPy fit 30-8-1, bce": lambda: fit([30, 8, 1], "tanh", "bce", 2048, True),
+        "NumPy predict 30-8-1, 10,000 rows": lambda: predict([30, 8, 1], 10_000, True),
+        "NumPy build 100-200-10": lambda: lambda: model([100, 200, 10], "tanh", tensors=True),
+    }
+
+
+def time_job(checkout: str, name: str) -> float:
+    sys.path.insert(0, checkout)
+    random.seed(0)
+    job = jobs(__import__("micrograd_nn"))[name]()
+    calls = max(1, int(0.15 / seconds_per_call(job, 1, warm_up=1)))
+    return min(seconds_per_call(job, calls, warm_up=0) for _ in range(3))
+
+
+if __name__ == "__main__":
+    if sys.argv[2:3] == ["--time"]:
+        print(json.dumps({"s": time_job(sys.argv[1], sys.argv[3])}))
+    else:
+        checkouts = [str(Path(sys.argv[1]).resolve()), str(Path(__file__).resolve().parents[1])]
+        print("| Job | Theirs, ms | Ours, ms | Our time over theirs |")
+        for name in (name for name in jobs(None) if "".join(sys.argv[2:]) in name):
+            runs = compete(__file__, checkouts, "--time", name)
+            theirs, ours = (run["s"] * 1e3 for run in runs.values())
+            print(f"| {name} | {theirs:.3g} | {ours:.3g} | {ours / theirs:.2f} |", flush=True)

@@ -1,0 +1,46 @@
+"""Is a model still *plain*: nothing more than its weights and its settings?
+
+Saving, converting, verifying and drawing a model all read those, and none of its code. For a model
+with code of its own they would quietly deal with some other model, so they refuse it.
+"""
+
+from collections.abc import Sequence
+
+from .model import Model, is_built_in
+from .nn import MLP, Neuron
+
+
+def check_plain(model: object, parts: Sequence[object], task: str, way_on: str) -> None:
+    """Refuse if the model, or any of its `parts` (layers or neurons), is a user's own."""
+    units = [unit for part in parts for unit in getattr(part, "neurons", [part])]
+    stock = [*{id(unit): unit for unit in units}.values()]
+    if isinstance(model, Model) and all(map(_is_stock, [model, *parts, *stock])):
+        # A neuron has one parameter for each input and a bias; a TensorLayer has A and b.
+        expected = sum(len(unit.w) + 1 if isinstance(unit, Neuron) else 2 for unit in stock)
+        if len(model.parameters()) == expected:
+            return
+    raise ValueError(
+        f"{task} cannot take this {type(model).__name__}: it has code or parameters of its own, or "
+        f"uses one parameter in two places. {way_on}"
+    )
+
+
+def check_layered(model: MLP, task: str, way_on: str) -> None:
+    """Refuse unless Φ and the three settings say all there is to say about the model."""
+    check_plain(model, model.layers, task, way_on)
+    units = [getattr(layer, "neurons", [layer]) for layer in model.layers]
+    for l, (layer, own) in enumerate(zip(model.layers, units), start=1):
+        sigma = model.activation if l < len(units) else model.output_activation
+        if not isinstance(layer, model.layer_type) or any(
+            unit.activation is not sigma or unit.bias_sign != model.bias_sign for unit in own
+        ):
+            raise ValueError(
+                f"Layer {l} was edited and no longer matches {model!r}. For other settings, use "
+                "from_matrices; for neurons that differ, Network.from_mlp."
+            )
+    if len({id(unit) for own in units for unit in own}) < sum(map(len, units)):
+        raise ValueError(f"{task} cannot take a model that uses a layer or neuron twice. {way_on}")
+
+
+def _is_stock(part: object) -> bool:
+    return isinstance(part, Model) and is_built_in(part) and hasattr(part, "nin")

@@ -1,0 +1,152 @@
+"""Users' data, read once as it enters: lists, arrays and pandas objects become lists of floats.
+
+>>> read([(1, True), range(2)], "X")
+[[1.0, 1.0], [0.0, 1.0]]
+"""
+
+from collections.abc import Callable, Mapping, Sequence, Set
+from contextlib import suppress
+from numbers import Integral
+from typing import Any
+
+from .errors import FAULTS, as_float
+
+
+def is_list(x: object) -> bool:
+    """True for anything that holds several things in order. Text counts as one thing."""
+    if not hasattr(x, "__iter__") or isinstance(x, (str, bytes, Mapping, Set)):
+        return False
+    return getattr(x, "shape", None) != ()
+
+
+def as_list(x: Any) -> list[Any]:
+    """The entries of a list, tuple or array, or a table's rows. A lone number is a list of one."""
+    kind = type(x)
+    if kind is list:
+        return x  # type: ignore[no-any-return]
+    if not is_list(x):
+        return [x]
+    if hasattr(kind, "toarray"):
+        raise TypeError("A sparse matrix cannot be read as it is. Pass its .toarray().")
+    if hasattr(kind, "columns"):  # a DataFrame, which would otherwise yield its columns
+        x = x.to_numpy(dtype=object) if hasattr(kind, "iloc") else x.to_numpy()  # pandas, polars
+    return list(x.tolist() if hasattr(type(x), "tolist") else x)
+
+
+def read(data: object, name: str, cell: Callable[[object], object] = as_float) -> Any:
+    """`data` as nested lists with equally long rows, each number passed through `cell`."""
+
+    def part(x: object, place: tuple[int, ...]) -> object:
+        if not is_list(x):
+            try:
+                return cell(x)
+            except FAULTS as error:
+                advice = "Fill or drop missing cells, and encode text as numbers."
+                raise type(error)(f"{locate(data, name, place)}: {error} {advice}") from None
+        entries = as_list(x)
+        if entries and not is_list(entries[0]):
+            with suppress(*FAULTS):  # if a cell is at fault, the lines below find which
+                return [cell(entry) for entry in entries]
+        rows = [part(entry, (*place, i)) for i, entry in enumerate(entries)]
+        shapes = [shape_of(row) for row in rows]
+        for i, shape in enumerate(shapes):
+            if shape != shapes[0]:
+                raise ValueError(
+                    f"{locate(data, name, (*place, i))}, has shape {shape}, but the one before "
+                    f"has {shapes[0]}. The data is ragged at row {(*place, i)[0]}: give the rows "
+                    "the same length."
+                )
+        return rows
+
+    return part(data, ())
+
+
+def locate(data: Any, name: str, place: tuple[int, ...]) -> str:
+    """A cell's address, such as "X, row 4 (index 17), column 1 ('age')"."""
+    words = [f"{word} {i}" for word, i in zip(("row", "column", "entry"), place)]
+    for k, labels in enumerate(data.axes[: len(place)] if hasattr(type(data), "iloc") else ()):
+        words[k] += f" ({labels[place[k]]!r})" if k else f" (index {labels[place[k]]})"
+    return ", ".join([name, *words])
+
+
+def shape_of(x: object) -> tuple[int, ...]:
+    """The shape of an array, or of nested lists."""
+    if isinstance(x, list):
+        return (len(x), *shape_of(x[0])) if x else (0,)
+    return getattr(x, "shape", ())
+
+
+def flatten(x: object) -> list[Any]:
+    """The entries of nested lists or tuples, in reading order."""
+    if not isinstance(x, (list, tuple)):
+        return [x]
+    return [entry for part in x for entry in flatten(part)]
+
+
+def read_table(table: object, name: str, width: int | None = None) -> list[Any]:
+    """One row for each example. A flat list counts as one column."""
+    check_is_table(table, name)
+    rows = [row if isinstance(row, list) else [row] for row in read(table, name)]
+    check_table_shape(shape_of(rows), name, width)
+    return rows
+
+
+def check_is_table(table: object, name: str) -> None:
+    if hasattr(type(table), "backward") or not is_list(table):
+        raise TypeError(
+            f"{name} must be a list, array or pandas object of plain numbers with one row per "
+            f"example, not a {type(table).__name__}."
+        )
+
+
+def check_table_shape(shape: tuple[int, ...], name: str, width: int | None) -> None:
+    if 0 in shape:
+        raise ValueError(f"{name} is empty. It needs one row of numbers per example.")
+    if width is not None and shape[1:] != (width,):
+        raise ValueError(
+            f"{name} has shape {shape}, but needs one row of {width} numbers for each example. "
+            "A single example x is passed as [x]."
+        )
+
+
+# pandas knows rows and columns by name, and we go by position. These checks keep the two in step.
+
+
+def column_names(data: Any, is_table: bool = True) -> list[str] | None:
+    """The names of a table's columns, or of one example's entries. Mere numbers do not count."""
+    kind = type(data)
+    if hasattr(kind, "columns"):  # a DataFrame
+        names = list(data.columns)
+    elif hasattr(kind, "iloc"):  # a Series: one column of a table, or one row
+        names = [data.name] if is_table else list(data.index)
+    elif is_table and isinstance(data, (list, tuple)) and data:  # a list of rows
+        return column_names(data[0], is_table=False)
+    else:
+        names = list(getattr(data, "_fields", ()))  # a row from itertuples
+    if all(name is None or isinstance(name, Integral) for name in names):
+        return None
+    return [str(name) for name in names]
+
+
+def check_columns(given: list[str] | None, expected: Sequence[str] | None) -> None:
+    if given is None or expected is None or given == list(expected):
+        return
+    missing, new = sorted({*expected} - {*given}), sorted({*given} - {*expected})
+    fault = f"lack {missing}" * bool(missing), f"add {new}" * bool(new)
+    raise ValueError(
+        f"The columns {given} {' and '.join(filter(None, fault)) or 'are in another order'}: this "
+        f"model's are {list(expected)}. Select those, with X[{list(expected)}]; after get_dummies, "
+        "use X.reindex(columns=..., fill_value=0). To go by position, pass X.to_numpy()."
+    )
+
+
+def check_rows_match(X: Any, y: Any) -> None:
+    """Refuse two pandas objects of which only one has been shuffled or sorted."""
+    if not (hasattr(type(X), "iloc") and hasattr(type(y), "iloc")) or X.index.equals(y.index):
+        return
+    if len(X) == len(y) and set(X.index) == set(y.index):
+        raise ValueError(
+            "X and y have the same row labels in different orders, so the rows would get the "
+            "wrong targets. To match them by label, pass y.loc[X.index]; to go by position, "
+            "y.to_numpy()."
+        )

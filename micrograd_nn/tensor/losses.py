@@ -1,0 +1,58 @@
+"""softmax and cross-entropy on arrays, along the last axis. Each is a single node.
+
+>>> softmax(np.log([[1.0, 3.0], [2.0, 2.0]]))
+array([[0.25, 0.75],
+       [0.5 , 0.5 ]])
+"""
+
+import numpy as np
+
+from ..training.targets import check_classes
+from .arrays import Array
+from .shapes import Rules, WholeOp
+from .tensor import Tensor, whole
+
+
+def _softmax(z: Array) -> Array:
+    e = np.exp(z - z.max(axis=-1, keepdims=True))
+    return np.asarray(e / e.sum(axis=-1, keepdims=True))
+
+
+def _softmax_slopes(p: Array, z: Array) -> Rules:
+    """∂pᵢ/∂zⱼ is pᵢ(1 − pⱼ) for i = j, and −pᵢpⱼ otherwise. So zⱼ gets pⱼ(gⱼ − Σᵢ gᵢpᵢ)."""
+    return (lambda g: p * (g - (g * p).sum(axis=-1, keepdims=True)),)
+
+
+SOFTMAX = WholeOp("softmax", _softmax, _softmax_slopes)
+
+
+def softmax(z: Tensor | Array) -> Tensor | Array:
+    p = whole(SOFTMAX, (z,))
+    return p if isinstance(z, Tensor) else p.data
+
+
+# The loss and its slopes share most of their work, so both are found first and given to the row.
+CROSS_ENTROPY = WholeOp(
+    "cross entropy", lambda z, loss, slopes: loss, lambda y, z, loss, slopes: (slopes,)
+)
+
+
+@np.errstate(all="ignore")
+def cross_entropy(z: Tensor | Array, classes: Array) -> Tensor | float:
+    """The mean over the examples of ln Σ e^zⱼ − z_k, where k is the true class.
+
+    By zⱼ, the slope of ln Σ e^z is softmax(z)ⱼ, and that of −z_k is −1 at j = k. So the gradient
+    is what the model believes, minus the truth.
+    """
+    numbers, N = z._numbers() if isinstance(z, Tensor) else z, classes.size
+    columns = numbers.reshape(N, -1).T.copy()  # one example in each: NumPy sums those faster
+    truth = np.arange(float(len(columns)))[:, None] == classes.ravel()
+    if np.count_nonzero(truth) != N:
+        check_classes(classes, len(columns))
+    columns -= np.maximum.reduce(columns)
+    e = np.exp(columns)
+    totals = np.add.reduce(e)
+    loss = np.add.reduce(np.log(totals) - columns.T[truth.T]) / N
+    slopes = ((e / totals - truth) / N).T.reshape(numbers.shape)
+    node = whole(CROSS_ENTROPY, (z,), loss, slopes)
+    return node if isinstance(z, Tensor) else node.item()

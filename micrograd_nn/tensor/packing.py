@@ -1,0 +1,74 @@
+"""An optimizer's step on Tensors. The rule itself is the optimizer's own `update`.
+
+An update treats each entry alone, so we may group the entries as we like. Many small arrays are
+slow because each NumPy call has a fixed cost, and one huge array because it overflows the cache.
+So the small parameters are laid end to end, and everything is cut into pieces of one size.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import repeat
+
+import numpy as np
+
+from .arrays import Array, first_fault, is_finite
+from .tensor import Tensor
+
+PIECE = 8192  # entries
+
+Memory = Sequence[Array]
+Update = Callable[..., Memory]
+
+
+@np.errstate(all="ignore")
+def move(params: list[Tensor], update: Update, memory: list[Memory]) -> list[Memory]:
+    """Update each Tensor, and return the new memory."""
+    small: list[tuple[Tensor, Array, Array]] = []
+    bundles = [small]
+    for p in params:
+        w, g = p._numbers(), p.grad
+        if w.shape != g.shape:
+            raise ValueError(
+                "A .data or .grad has changed shape. To fill one, use p.data[...] = 0."
+            )
+        if w.size < PIECE:
+            small.append((p, w, g))
+        else:
+            bundles.append([(p, w, g)])
+
+    old_memory = iter(memory or repeat(()))
+    new_memory: list[Memory] = []
+    results: list[tuple[Tensor, Array]] = []
+    for bundle in filter(None, bundles):
+        tensors, weights, grads = zip(*bundle)
+        w, g = _end_to_end(weights), _end_to_end(grads)
+        moved = np.empty(len(w))
+        for start in range(0, len(w), PIECE):
+            piece = slice(start, start + PIECE)
+            moved[piece], *kept = _checked(update, w[piece], g[piece], next(old_memory))
+            new_memory.append(kept)
+        results += zip(tensors, _cut(moved, weights))
+
+    for p, array in results:  # only now that nothing can fail
+        p.take_over(array)
+    return new_memory
+
+
+def _checked(update: Update, w: Array, g: Array, memory: Memory) -> Memory:
+    results = update(w, g, memory)
+    for result in (results[0], results[-1]):  # a huge g² would hide in Adam's v
+        if not is_finite(result):
+            weight, gradient, *kept = first_fault(result, [w, g, *memory])
+            update(weight, gradient, kept)  # on floats, a division by zero says that it is one
+            raise OverflowError
+    return results
+
+
+def _end_to_end(arrays: Sequence[Array]) -> Array:
+    return arrays[0].ravel() if len(arrays) == 1 else np.concatenate(arrays, axis=None)
+
+
+def _cut(flat: Array, like: Sequence[Array]) -> Iterator[Array]:
+    start = 0
+    for array in like:
+        yield flat[start : start + array.size].reshape(array.shape)
+        start += array.size

@@ -1,0 +1,109 @@
+"""How `fit` reads its data, and what it makes sure of before it changes a single weight."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..door import is_array
+from ..graph import history
+from ..model import Model, search
+from ..node import Node, clock
+from ..settings import USE_NUMPY, count
+from ..tables import check_rows_match, flatten, shape_of
+from . import losses
+from .optimizers import Optimizer
+from .targets import check_classes, check_probabilities, check_raw, check_signs
+
+Loss = Callable[[Any, Any], Any]
+
+MAX_GRAPH_BYTES = 2_000_000_000
+# Upper bounds, measured as peak memory during a backward pass. An output pays for its loss term.
+BYTES_PER_NODE, BYTES_PER_EDGE, BYTES_PER_OUTPUT = 600, 20, 7000
+
+
+def read_data(model: Model, X: object, y: object) -> tuple[Any, Any]:
+    """X and y in the model's own form, lists or arrays. A y of one column becomes a vector."""
+    if not isinstance(model, Model):
+        raise TypeError(
+            f"fit needs a model, not a {type(model).__name__}. For your own, subclass Model, "
+            "or TensorModel from micrograd_nn.tensor if it holds Tensors."
+        )
+    rows, targets = model._read_examples(X), model._read(y, "y")
+    if len(rows) != len(targets):
+        raise ValueError(f"X has {len(rows)} rows, but y has {len(targets)}. Give one per row.")
+    check_rows_match(X, y)
+    return rows, _as_vector(targets)
+
+
+def outputs_for(model: Model, rows: object) -> Any:
+    """The model's outputs for a batch, with their graph. As for y, one column is a vector."""
+    outputs = model._outputs(rows)
+    return _as_vector(outputs if is_array(outputs) else list(outputs))
+
+
+def _as_vector(batch: Any) -> Any:
+    if shape_of(batch)[1:] != (1,):
+        return batch
+    return batch.reshape(-1) if is_array(batch) else [row[0] for row in batch]
+
+
+def check_settings(
+    model: Model, loss: Loss, optimizer: Optimizer, epochs: int, batch_size: int | None
+) -> None:
+    count(epochs, "epochs", least=0)
+    count(1 if batch_size is None else batch_size, "batch_size")
+    if not callable(loss):
+        raise TypeError(f"loss must be a function, such as mse (without quotes), not {loss!r}.")
+    if not isinstance(getattr(optimizer, "params", None), list):
+        raise TypeError("optimizer must be built first, as in Adam(model.parameters(), lr=0.01).")
+    if set(optimizer.params).isdisjoint(model.parameters()):
+        raise ValueError(
+            "The optimizer holds none of this model's parameters, so nothing would be learned. "
+            "Build it from this model's .parameters()."
+        )
+
+
+def check_first_batch(model: Model, rows: Any, y: object, loss: Loss) -> Any:
+    """`outputs_for` the first batch, with the checks that need to see what the model computes."""
+    start, held = next(clock), search(model)[1]
+    if is_array(rows):
+        outputs = outputs_for(model, rows)
+        nodes = _graph_of(outputs)
+    else:
+        outputs = outputs_for(model, rows[:1])
+        nodes = _graph_of(outputs)
+        _check_memory(len(rows), [n for n in nodes if n.is_constant or n.born > start], outputs)
+        outputs += outputs_for(model, rows[1:])
+
+    if not nodes.isdisjoint(held):
+        raise ValueError(
+            f"{type(model).__name__} uses an attribute that was computed from nodes outside "
+            "`forward`, which training would never change. Compute it inside `forward`, or make it "
+            "a leaf: Tensor(0.1 * array), not 0.1 * Tensor(array). To keep a state, .detach() it."
+        )
+    # A bad label would otherwise wait for its batch, with training half done.
+    if loss is losses.cross_entropy:
+        for z in flatten(outputs[0] if isinstance(outputs, list) else outputs):
+            check_raw([z], "cross_entropy")
+        if len(shape_of(outputs)) > 1:
+            check_classes(y, shape_of(outputs)[-1])
+    elif loss is losses.hinge:
+        check_signs(y)
+    elif loss in (losses.bce, losses.bce_with_logits):
+        check_probabilities(y)
+    return outputs
+
+
+def _graph_of(outputs: object) -> set[Node]:
+    return set(history(*[y for y in flatten(outputs) if isinstance(y, Node)]))
+
+
+def _check_memory(rows: int, nodes: list[Node], outputs: object) -> None:
+    """Every row's graph is taken to be as large as the first row's."""
+    graph = sum(BYTES_PER_NODE + BYTES_PER_EDGE * len(node.inputs) for node in nodes)
+    needed = rows * (graph + BYTES_PER_OUTPUT * len(flatten(outputs)))
+    if needed > MAX_GRAPH_BYTES:
+        raise ValueError(
+            f"A batch of {rows:,} rows needs about {needed / 1e9:.2f} GB of memory on the scalar "
+            f"engine, whose limit is {MAX_GRAPH_BYTES / 1e9:g} GB. Use smaller batches "
+            f"(batch_size=...), or {USE_NUMPY}."
+        )

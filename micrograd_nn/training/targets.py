@@ -1,0 +1,117 @@
+"""What a loss is given, checked: shapes that agree, labels in range, and logits that are raw."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from .. import ops
+from ..door import backend, is_array
+from ..errors import as_float
+from ..node import Node
+from ..tables import check_rows_match, locate, read, shape_of
+
+# Operations whose results are confined to a short range, and so cannot serve as logits.
+SQUASHES = {ops.sigmoid, ops.tanh, ops.heaviside, ops.share}
+
+
+def read_outputs(outputs: object, name: str, targets: object = None) -> Any:
+    """A Tensor or an array of numbers stays one. Anything else becomes nested lists."""
+    on_arrays = is_array(outputs) and not (_lists_nodes(outputs) or _lists_nodes(targets))
+    batch = _read(outputs, name, on_arrays)
+    if 0 in shape_of(batch):
+        raise ValueError(f"The {name} are empty. A batch needs at least one example.")
+    return batch
+
+
+def paired(outputs: object, targets: object) -> tuple[Any, Any]:
+    """Outputs and targets of one kind and one shape."""
+    check_rows_match(outputs, targets)
+    outputs = read_outputs(outputs, "outputs", targets)
+    targets = _read(targets, "targets", is_array(outputs))
+    if shape_of(outputs) != shape_of(targets):
+        raise ValueError(
+            f"The outputs have shape {shape_of(outputs)}, but the targets {shape_of(targets)}. A "
+            "loss never broadcasts: give one target per output. For classes, use cross_entropy."
+        )
+    return outputs, targets
+
+
+def paired_with_classes(logits: object, classes: object) -> tuple[Any, Any]:
+    """Rows of logits, and one plain class number for each row."""
+    check_rows_match(logits, classes)
+    logits = read_outputs(logits, "logits")
+    if is_array(logits):
+        classes = _read(_data(classes), "classes", on_arrays=True)
+    else:
+        classes = read(classes, "classes", lambda k: as_float(_data(k)))
+    shape = shape_of(logits)
+    if not shape or shape_of(classes) != shape[:-1]:
+        raise ValueError(
+            f"cross_entropy needs a row of logits and one class number per example, but the "
+            f"logits have shape {shape} and the classes {shape_of(classes)}. Turn one-hot rows "
+            "into class numbers; for a model with one output, use bce_with_logits."
+        )
+    return logits, classes
+
+
+def check_signs(signs: object) -> None:
+    rule = "hinge needs signs of -1 or +1 (for labels 0 and 1, use 2*y - 1)"
+    _require(signs, lambda t: abs(t) == 1, rule)
+
+
+def check_probabilities(numbers: object, kind: str = "target") -> None:
+    hint = " (for logits, use bce_with_logits)" if kind == "output" else ""
+    rule = f"Binary cross-entropy needs each {kind} to be from 0 to 1{hint}"
+    _require(numbers, lambda p: (p >= 0) & (p <= 1), rule)
+
+
+def check_classes(classes: object, n: int) -> None:
+    rule = f"With {n} logits, a class is a whole number from 0 to {n - 1}"
+    _require(classes, lambda k: (k >= 0) & (k < n) & (k % 1 == 0), rule)
+
+
+def check_raw(logits: Sequence[object], loss: str) -> None:
+    """Squashing twice leaves only probabilities near ½, and training stalls."""
+    for z in logits:
+        if not isinstance(z, Node) or not all(_squashes(node) for node in z.sources()):
+            return
+    raise ValueError(
+        f"{loss} needs raw logits, but these are already squashed by sigmoid, softmax, tanh or "
+        "heaviside. Leave that step out (end the model with 'identity'), or use 'sigmoid' with bce."
+    )
+
+
+def _squashes(node: Node) -> bool:
+    return node.op in SQUASHES or (is_array(node) and node.op is backend().SOFTMAX)
+
+
+def _read(batch: object, name: str, on_arrays: bool) -> Any:
+    if on_arrays:
+        return batch if isinstance(batch, Node) else backend().as_array(batch, name)
+    return read(batch, name, lambda x: x if isinstance(x, Node) else as_float(x))
+
+
+def _lists_nodes(x: object) -> bool:
+    """Whether x holds its nodes one by one, as in a list of Values."""
+    if isinstance(x, Node):
+        return not is_array(x)
+    if isinstance(x, (list, tuple)) and x:
+        return isinstance(x[0], Node) or _lists_nodes(x[0])
+    return getattr(getattr(x, "dtype", None), "kind", "") == "O"
+
+
+def _data(x: object) -> Any:
+    return x.data if isinstance(x, Node) else x
+
+
+def _require(
+    batch: object, holds: Callable[[Any], Any], rule: str, place: tuple[int, ...] = ()
+) -> None:
+    numbers = _data(batch)
+    if isinstance(numbers, list):
+        for i, entry in enumerate(numbers):
+            _require(entry, holds, rule, (*place, i))
+    elif is_array(numbers):
+        if not holds(numbers).all():
+            _require(numbers.tolist(), holds, rule, place)  # slower, and finds the place
+    elif not holds(numbers):
+        raise ValueError(f"{rule}, but there is {locate(None, f'{numbers:g}', place)}.")
