@@ -15,7 +15,7 @@ from .errors import FAULTS, as_float
 def is_list(x: object) -> bool:
     """True for anything that holds several things in order. Text counts as one thing."""
     if not hasattr(x, "__iter__") or isinstance(x, (str, bytes, Mapping, Set)):
-        return False
+        return hasattr(x, "toarray")  # one kind of sparse matrix is also a dict
     return getattr(x, "shape", None) != ()
 
 
@@ -30,6 +30,8 @@ def as_list(x: Any) -> list[Any]:
         raise TypeError("A sparse matrix cannot be read as it is. Pass its .toarray().")
     if hasattr(kind, "columns"):  # a DataFrame, which would otherwise yield its columns
         x = x.to_numpy(dtype=object) if hasattr(kind, "iloc") else x.to_numpy()  # pandas, polars
+    if getattr(getattr(x, "dtype", None), "kind", "") in ("M", "m"):
+        return list(x)  # dates and durations, which tolist would turn into numbers
     return list(x.tolist() if hasattr(type(x), "tolist") else x)
 
 

@@ -16,8 +16,8 @@ from .targets import check_classes, check_probabilities, check_raw, check_signs
 Loss = Callable[[Any, Any], Any]
 
 MAX_GRAPH_BYTES = 2_000_000_000
-# Upper bounds, measured as peak memory during a backward pass. An output pays for its loss term.
-BYTES_PER_NODE, BYTES_PER_EDGE, BYTES_PER_OUTPUT = 600, 20, 7000
+# Upper bounds for a backward pass. An output pays for its loss term, and a cell for its table.
+BYTES = {"node": 520, "operand": 16, "output": 4500, "cell": 64}
 
 
 def read_data(model: Model, X: object, y: object) -> tuple[Any, Any]:
@@ -71,7 +71,7 @@ def check_first_batch(model: Model, rows: Any, y: object, loss: Loss) -> Any:
     else:
         outputs = outputs_for(model, rows[:1])
         nodes = _graph_of(outputs)
-        _check_memory(len(rows), [n for n in nodes if n.is_constant or n.born > start], outputs)
+        _check_memory(rows, [n for n in nodes if n.is_constant or n.born > start], outputs)
         outputs += outputs_for(model, rows[1:])
 
     if not nodes.isdisjoint(held):
@@ -97,13 +97,18 @@ def _graph_of(outputs: object) -> set[Node]:
     return set(history(*[y for y in flatten(outputs) if isinstance(y, Node)]))
 
 
-def _check_memory(rows: int, nodes: list[Node], outputs: object) -> None:
+def _check_memory(rows: list[object], nodes: list[Node], outputs: object) -> None:
     """Every row's graph is taken to be as large as the first row's."""
-    graph = sum(BYTES_PER_NODE + BYTES_PER_EDGE * len(node.inputs) for node in nodes)
-    needed = rows * (graph + BYTES_PER_OUTPUT * len(flatten(outputs)))
+    counts = {
+        "node": len(nodes),
+        "operand": sum(len(x) if isinstance(x, list) else 1 for n in nodes for x in n.operands),
+        "output": len(flatten(outputs)),
+        "cell": len(flatten(rows[0])),
+    }
+    needed = len(rows) * sum(BYTES[kind] * n for kind, n in counts.items())
     if needed > MAX_GRAPH_BYTES:
         raise ValueError(
-            f"A batch of {rows:,} rows needs about {needed / 1e9:.2f} GB of memory on the scalar "
+            f"A batch of {len(rows):,} rows needs about {needed / 1e9:.2f} GB of memory on the scalar "
             f"engine, whose limit is {MAX_GRAPH_BYTES / 1e9:g} GB. Use smaller batches "
             f"(batch_size=...), or {USE_NUMPY}."
         )

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from micrograd_nn import Value, dot, maximum, softmax
-from micrograd_nn.tensor import Tensor
+from micrograd_nn.tensor import Tensor, TensorLayer, concatenate, stack
 
 shapes = arrays.array_shapes(min_dims=1, max_dims=3, max_side=3)
 
@@ -63,6 +63,52 @@ def test_softmax_along_the_last_axis(shape):
     compare(softmax, shape)
 
 
+@given(shapes, st.data())
+def test_joining_and_swapping_axes(shape, data):
+    axes = st.integers(-len(shape), len(shape) - 1)
+    a, b = data.draw(axes), data.draw(axes)
+    longer = list(shape)
+    longer[a] += 1
+    compare(lambda x: x.swapaxes(a, b), shape)
+    for axis in (a, None):
+        compare(
+            lambda x, y, axis=axis: concatenate([x, y, np.ones(shape), x], axis)[..., 1:],
+            shape,
+            longer,
+            loops=lambda x, y, axis=axis: np.concatenate([x, y, np.full(shape, Value(1)), x], axis)[
+                ..., 1:
+            ],
+        )
+    for axis in (a, len(shape)):
+        compare(
+            lambda x, y, axis=axis: stack((x, y, x), axis),
+            shape,
+            shape,
+            loops=lambda x, y, axis=axis: np.stack((x, y, x), axis),
+        )
+
+
+def test_batched_masked_attention_with_two_heads():
+    mask = np.triu(np.full((3, 3), -1e9), k=1)
+
+    def attend(x, Wq, Wk):
+        q, k, v = (h.reshape(2, 3, 2, 2).swapaxes(1, 2) for h in (x @ Wq, x @ Wk, x))
+        weights = softmax(q @ k.swapaxes(-1, -2) / 2**0.5 + mask)
+        return (weights @ v).swapaxes(1, 2).reshape(2, 3, 4)
+
+    compare(attend, (2, 3, 4), (4, 4), (4, 4))
+
+
+@given(shapes)
+def test_a_layer_maps_the_last_axis_whatever_comes_before(shape):
+    def layer(x, A, b):
+        unit = TensorLayer(shape[-1], 2, "identity")
+        unit.A, unit.b = A, b
+        return unit(x)
+
+    compare(layer, shape, (2, shape[-1]), (2,), loops=lambda x, A, b: x @ A.T - b)
+
+
 def test_dot_and_maximum_take_tensors():
     compare(dot, (3,), (3,))
     compare(lambda x: x.max(), (4,), loops=lambda x: functools.reduce(maximum, x))
@@ -73,6 +119,9 @@ def test_dot_and_maximum_take_tensors():
     [
         (lambda x: x + Tensor([1, 2]), r"\(2, 3\).*\(2,\).*broadcast"),
         (lambda x: x @ x, r"\(2, 3\).*columns"),
+        (lambda x: concatenate([x, x.T]), r"concatenate.*\(2, 3\).*\(3, 2\)"),
+        (lambda x: stack([]), "at least one"),
+        (lambda x: stack([x], 3), "axis 3"),
         (lambda x: x.reshape(4), "reshape"),
         (lambda x: x[:0].mean(), "at least one entry"),
         (lambda x: Tensor([[1], [2, 3]]), "same length"),

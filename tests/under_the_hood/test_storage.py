@@ -3,11 +3,14 @@
 import copy
 import json
 import os
+import pickle
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from micrograd_nn import MLP, Network, Neuron, Op, Value, load, save
+from micrograd_nn import MLP, SGD, Network, Neuron, Op, Value, fit, load, mse, save
+from micrograd_nn.tensor import TensorMLP
 
 MODELS = Path(__file__).parent / "models"
 TEXT = (MODELS / "format_1_layered.json").read_text()
@@ -98,3 +101,69 @@ def test_a_file_whose_keys_were_sorted_loads(path):
     document = json.loads((MODELS / "format_1_network.json").read_text())
     path.write_text(json.dumps(document | {"version": 1.0}, sort_keys=True))
     assert load(path).run([2, 3]) == [[1, 20], [12, 41]]
+
+
+@pytest.mark.parametrize("name", ["mlp", "tensor_mlp"])
+def test_a_layered_model_pickled_by_release_0_1_opens_whole_and_trains(name):
+    model = pickle.loads((MODELS / f"release_0_1_{name}.pickle").read_bytes())
+    first = model.parameters()[0]
+    assert list(model.predict([[0.05, 0.1]])[0]) == MAZUR and first.label.startswith("A1")
+    assert np.ravel(first.grad)[0] == pytest.approx(0.0004385677344743467, 1e-12)
+    assert model.layers[0].matrices()[1] == [0.35, 0.35] and "Layer(2, 2" in repr(model.layers[0])
+    optimizer = SGD(model.parameters(), 0.5)
+    losses = fit(model, [[0.05, 0.1]], [[0.01, 0.99]], loss=mse, optimizer=optimizer, epochs=2)
+    assert losses[0] == pytest.approx(0.2983711087600027) and losses[1] < losses[0]
+
+
+def test_a_network_pickled_by_release_0_1_opens_whole(path):
+    net = pickle.loads((MODELS / "release_0_1_network.pickle").read_bytes())
+    save(net, path)
+    assert net.run([2, 3]) == load(path).run([2, 3]) == [[1, 20], [12, 41]]
+    assert len(net.parameters()) == 3
+
+
+def test_a_file_of_format_2_opens_with_its_column_names():
+    model = load(MODELS / "format_2_layered.json")
+    assert model.fitted_columns == ["age", "größe"] and model.predict([[10, 100]]) == [207]
+
+
+@pytest.mark.parametrize("columns", ['["age"]', '"age"', '["age", 1]', "{}"])
+def test_column_names_that_do_not_fit_are_refused(path, columns):
+    path.write_text(TEXT.replace('"version": 1', f'"version": 2, "columns": {columns}'))
+    with pytest.raises(ValueError, match=r"columns.*2 names"):
+        load(path)
+
+
+def test_a_model_that_load_would_refuse_is_not_saved(path):
+    path.write_text(TEXT)
+    pruned, filled, lopsided = MLP(2, [3, 1]), TensorMLP(2, [3, 1]), MLP(2, [3, 1])
+    pruned.layers[0].neurons.pop()
+    filled.layers[0].b.data = 0.5
+    lopsided.layers[0].neurons[1].w.pop()
+    cut, poisoned, text = (Network.from_mlp(MLP(2, [3, 1])) for _ in range(3))
+    del cut.neurons["n1_0"]
+    poisoned.parameters()[0].data = float("nan")
+    text.parameters()[0].data = "1"
+    for model in (pruned, filled, lopsided, cut, poisoned, text):
+        with pytest.raises(ValueError, match="cannot be saved"):
+            save(model, path)
+    assert path.read_text() == TEXT and list(path.parent.iterdir()) == [path]
+
+
+def test_a_read_only_file_is_kept(path):
+    path.write_text(TEXT)
+    path.chmod(0o444)
+    with pytest.raises(PermissionError, match="read-only"):
+        save(MLP(1, [1]), path)
+    assert path.read_text() == TEXT
+
+
+def test_the_draft_lies_beside_the_target_and_so_gets_an_ordinary_files_permissions(
+    path, monkeypatch
+):
+    drafts, replace = [], os.replace
+    monkeypatch.setattr(os, "replace", lambda a, b: (drafts.append(a), replace(a, b)))
+    save(MLP(1, [1]), path)
+    (ordinary := path.with_name("other")).touch()
+    assert drafts[0].parent == path.resolve().parent
+    assert path.stat().st_mode == ordinary.stat().st_mode

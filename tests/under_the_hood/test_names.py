@@ -1,0 +1,141 @@
+"""pandas knows rows and columns by name. Where position and name disagree, nothing is guessed."""
+
+import copy
+import json
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from micrograd_nn import MLP, SGD, Model, Network, Neuron, Value, fit, load, mse, save
+from micrograd_nn.tensor import TensorMLP, verify
+
+X = pd.DataFrame({"age": [1.0, 2, 3, 4], "bmi": [0.0, 1, 0, 2]})
+Y = pd.Series([0, 1, 1, 0])
+SWAPPED = X[["bmi", "age"]]
+
+
+def train(model, X=X, y=Y):
+    fit(model, X, y, loss=mse, optimizer=SGD(model.parameters(), 0.01), epochs=1)
+    return model
+
+
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        (SWAPPED, r"another order.*X\[\['age', 'bmi'\]\]"),
+        (X.rename(columns={"bmi": "bp"}), r"lack \['bmi'\] and add \['bp'\].*reindex"),
+        (X.assign(extra=1), r"add \['extra'\]"),
+        ([row for _, row in SWAPPED.iterrows()], "another order"),
+        (list(SWAPPED.itertuples(index=False)), "another order"),
+    ],
+)
+def test_other_columns_than_those_fitted_are_refused(backend, table, words):
+    model = train(backend(2, [1]))
+    before = model.matrices()
+    for attempt in (model.predict, lambda X: train(model, X), lambda X: verify(model, X, Y, mse)):
+        with pytest.raises(ValueError, match=words):
+            attempt(table)
+    assert model.matrices() == before
+
+
+def test_a_direct_call_is_checked_too(backend):
+    model = train(backend(2, [1]))
+    assert model(X.iloc[1]).item() == model([2, 1]).item()
+    for x in [SWAPPED.iloc[1]] + [SWAPPED] * (backend is TensorMLP):
+        with pytest.raises(ValueError, match="another order"):
+            model(x)
+
+
+def test_the_same_columns_and_tables_without_names_go_through(backend):
+    model = train(backend(2, [1]))
+    for table in (X, X.to_numpy(), pd.DataFrame(X.to_numpy())):
+        assert list(model.predict(table)) == list(model.predict(X.to_numpy().tolist()))
+    assert len(train(backend(2, [1]), X.to_numpy()).predict(SWAPPED)) == 4
+
+
+def test_a_single_column_has_a_name_as_well(backend):
+    with pytest.raises(ValueError, match="lack"):
+        train(backend(1, [1]), X.age).predict(X.bmi)
+
+
+def test_a_refused_fit_leaves_no_names_behind(backend):
+    model = backend(2, [2])
+    with pytest.raises(ValueError, match="shape"):
+        train(model, SWAPPED)
+    assert model.fitted_columns is None
+
+
+def test_the_names_survive_copies_conversions_and_files(backend, tmp_path):
+    model, path = train(backend(2, [1])), tmp_path / "model.json"
+    scalar = TensorMLP.from_mlp(model).to_mlp()
+    twins = [copy.deepcopy(model), pickle.loads(pickle.dumps(model)), scalar]
+    for original in (model, Network.from_mlp(scalar)):
+        save(original, path)
+        twins.append(load(path))
+        assert json.loads(path.read_text())["columns"] == ["age", "bmi"]
+    for twin in twins:
+        assert list(twin.predict(X)) == pytest.approx(list(model.predict(X)))
+        with pytest.raises(ValueError, match="another order"):
+            twin.predict(SWAPPED)
+
+
+def test_a_model_of_your_own_remembers_them_and_reads_a_row_by_position():
+    model = type("Mine", (Model,), {"forward": lambda self, x: self.w * x[1]})()
+    model.w = Value(1)
+    assert model(X.iloc[3]) == 2
+    with pytest.raises(ValueError, match="another order"):
+        train(model).predict(SWAPPED)
+
+
+def test_a_networks_input_names_must_come_in_their_order():
+    neuron = Neuron.from_weights([1, 0], 0, "identity")
+    net = Network(["age", "bmi"], {"h": (neuron, ["age", "bmi"])}, ["h"])
+    assert net.predict(X) == net.run(X) == net.predict(X.add_prefix("my ")) == [1, 2, 3, 4]
+    for attempt in (net.predict, net.run, lambda X: net(X.iloc[0]), lambda X: train(net, X)):
+        with pytest.raises(ValueError, match="another order"):
+            attempt(SWAPPED)
+
+
+def test_rows_that_were_shuffled_apart_are_refused_with_both_remedies(backend):
+    shuffled = X.iloc[[2, 0, 3, 1]]
+    for attempt in (
+        lambda: train(backend(2, [1]), shuffled),
+        lambda: train(backend(2, [1]), X, Y[::-1].to_frame()),
+        lambda: verify(backend(2, [1]), shuffled, Y, mse),
+        lambda: mse(shuffled.age, Y),
+    ):
+        with pytest.raises(ValueError, match=r"y\.loc\[X\.index\].*y\.to_numpy\(\)"):
+            attempt()
+    by_label = train(backend(2, [1], seed=0), shuffled, Y.loc[shuffled.index])
+    unrelated = train(backend(2, [1], seed=0), X.set_axis([7, 8, 9, 0]), Y)
+    assert by_label.predict(X) == pytest.approx(unrelated.predict(X))
+
+
+def test_a_polars_frame_works_and_has_names(backend):
+    import polars as pl
+
+    frame = pl.DataFrame({"age": [1, 2, 3, 4], "bmi": [0.0, 1.0, 0.0, 2.0]})
+    model = train(backend(2, [1], seed=0), frame, pl.Series([False, True, True, False]))
+    assert model.matrices() == train(backend(2, [1], seed=0)).matrices()
+    with pytest.raises(ValueError, match="another order"):
+        model.predict(frame.select("bmi", "age"))
+    with pytest.raises((TypeError, ValueError), match="row 1, column 0"):
+        model.predict(pl.DataFrame({"age": [1, None], "bmi": [0.0, 1.0]}))
+
+
+def test_a_sparse_matrix_is_told_to_become_dense(backend):
+    from scipy import sparse
+
+    for kind in (sparse.csr_matrix, sparse.coo_array, sparse.dok_matrix):
+        with pytest.raises(TypeError, match=r"\.toarray\(\)"):
+            backend(2, [1]).predict(kind(np.eye(2)))
+
+
+def test_dates_are_not_taken_for_numbers():
+    dates = pd.DataFrame({"day": pd.to_datetime(["2020-01-01"]).as_unit("ns")})
+    for model in (MLP(1, [1]), TensorMLP(1, [1])):
+        for table in (dates, dates.day, dates.to_numpy()):
+            with pytest.raises(TypeError, match="row 0"):
+                model.predict(table)

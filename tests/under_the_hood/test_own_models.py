@@ -1,0 +1,253 @@
+"""Users' own models and subclasses: what works with them, and what says that it cannot."""
+
+import copy
+import pickle
+import random
+from collections import deque
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import micrograd_nn as nn
+from micrograd_nn import MLP, SGD, Layer, Model, Network, Neuron, Value, fit, gradcheck, mse, save
+from micrograd_nn.tensor import Tensor, TensorLayer, TensorMLP, TensorModel, concatenate, verify
+
+X, Y = [[0, 1], [1, 0], [1, 1], [2, 1], [0, 3]], [0, 1, 1, 0, 1]
+
+
+def train(model, X=X, y=Y, **settings):
+    defaults = {"loss": mse, "optimizer": SGD(model.parameters(), 0.05), "epochs": 3}
+    return fit(model, X, y, **defaults | settings)
+
+
+class Spelt(Model):
+    def __init__(self, rng):
+        self.hidden, self.out = Layer(2, 3, seed=rng), Layer(3, 1, "identity", seed=rng)
+
+    def forward(self, x):
+        return self.out(self.hidden(x))
+
+
+class SpeltOnTensors(TensorModel):
+    def __init__(self, rng):
+        self.hidden, self.out = TensorLayer(2, 3, seed=rng), TensorLayer(3, 1, "identity", seed=rng)
+
+    def __call__(self, x):
+        return self.out(self.hidden(x))
+
+
+@pytest.mark.parametrize("kind", [Spelt, SpeltOnTensors])
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda m: pickle.loads(pickle.dumps(m))])
+def test_a_model_that_spells_out_an_mlp_trains_like_one_and_copies(kind, clone):
+    original, mlp = kind(random.Random(3)), MLP(2, [3, 1], seed=3)
+    model, before = clone(original), np.ravel(original.predict(X))
+    assert train(model, batch_size=2, seed=0) == approx(train(mlp, batch_size=2, seed=0), 1e-12)
+    assert np.ravel(model.predict(X)) == approx(mlp.predict(X), 1e-12)
+    assert np.array_equal(np.ravel(original.predict(X)), before)
+    gradcheck(lambda _: model([1, 2]), model.parameters())
+
+
+def test_parameters_are_found_in_any_container_through_cycles_and_at_any_depth():
+    leaves = [Value(i) for i in range(5)]
+    model, inner = Model(), Model()
+    inner.parent, inner.w = model, leaves[0]
+    model.parts = [inner, deque([leaves[1]]), {leaves[2]}, np.array([leaves[3]]), np.ones(3), "ab"]
+    model.deep = leaves[4]
+    for _ in range(5000):
+        model.deep = [model.deep, model.deep]  # 2⁵⁰⁰⁰ paths, each container visited once
+    assert list(map(id, model.parameters())) == list(map(id, leaves))
+
+
+def test_an_inner_models_own_list_of_parameters_is_respected():
+    class Frozen(MLP):
+        def parameters(self):
+            return []
+
+    model = Model()
+    model.frozen, model.gain = Frozen(2, [1]), Value(1)
+    assert model.parameters() == [1]
+
+
+def test_a_parameter_added_by_a_subclass_of_neuron_is_found():
+    class Leaky(Neuron):
+        def __init__(self):
+            super().__init__(2, "identity")
+            self.leak = Value(0.25)
+
+        def forward(self, x):
+            z = super().forward(x)
+            return nn.maximum(z, self.leak * z)
+
+    layer = Layer(2, 1)
+    layer.neurons[0] = Leaky()
+    assert layer.parameters()[-1] is layer.neurons[0].leak
+
+
+@pytest.mark.parametrize("method", ["forward", "__call__"])
+def test_fit_and_predict_run_the_same_function_whichever_method_is_overridden(backend, method):
+    def shifted(self, x):
+        return getattr(backend, method)(self, x) + 100
+
+    model = type("Shifted", (backend,), {method: shifted})(2, [1], init=lambda rng, nin: 0)
+    assert list(model.predict(X)) == [100] * 5
+    assert train(model, y=[0] * 5, epochs=1) == [100**2]
+
+
+def test_a_subclass_may_take_other_inputs_than_its_first_layer():
+    class WithProduct(MLP):
+        def forward(self, x):
+            return super().forward([*x, x[0] * x[1]])
+
+    assert WithProduct.from_matrices([([[0, 0, 1]], [0])], "relu").predict([[3, 4]]) == [12]
+
+
+def subclasses(backend):
+    class Skip(backend):
+        def forward(self, x):
+            return 2 * super().forward(x)
+
+    class Extra(backend):
+        def __init__(self, *sizes):
+            super().__init__(*sizes)
+            self.gain = Value(1) if backend is MLP else Tensor(1)
+
+    class Doubled(backend.layer_type):
+        def __call__(self, x):
+            return super().__call__(super().__call__(x))
+
+    with_own_layer, with_a_layer_twice = backend(2, [2, 1]), backend(2, [2, 2, 1])
+    with_own_layer.layers[0] = Doubled(2, 2)
+    with_a_layer_twice.layers[1] = with_a_layer_twice.layers[0]
+    return [Skip(2, [1]), Extra(2, [1]), with_own_layer, with_a_layer_twice, Spelt(0)]
+
+
+def test_what_reads_only_weights_refuses_a_model_with_more_to_it(backend, tmp_path):
+    for model in subclasses(backend):
+        attempts = [save, lambda m, _: TensorMLP.from_mlp(m), lambda m, _: verify(m, X, Y, mse)]
+        attempts += [lambda m, _: Network.from_mlp(m)] * (
+            getattr(model, "sizes", 0) != [2, 2, 2, 1]
+        )
+        attempts += [lambda m, _: m.to_mlp()] * isinstance(model, TensorMLP)
+        for attempt in attempts:
+            with pytest.raises((TypeError, ValueError), match="pickle"):
+                attempt(model, tmp_path / "model.json")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_layer_used_twice_stays_shared_in_a_network():
+    model = MLP(2, [2, 2, 1])
+    model.layers[1] = model.layers[0]
+    assert Network.from_mlp(model).parameters() == model.parameters()
+
+
+def test_a_subclass_that_only_sets_the_arguments_is_saved_and_converted(backend, tmp_path):
+    class Small(backend):
+        def __init__(self):
+            super().__init__(2, [2, 1], "relu")
+            self.note = "mine"
+
+    model = Small()
+    save(model, tmp_path / "model.json")
+    assert nn.load(tmp_path / "model.json").matrices() == model.matrices()
+    assert verify(model, X, Y, mse).largest < 1e-12
+
+
+def test_a_network_with_a_neuron_of_your_own_is_not_saved(tmp_path):
+    class Twice(Neuron):
+        def pre_activation(self, x):
+            return 2 * super().pre_activation(x)
+
+    with pytest.raises(ValueError, match="pickle"):
+        save(Network(["x"], {"h": (Twice(1), ["x"])}, ["h"]), tmp_path / "model.json")
+
+
+@pytest.mark.parametrize("relu", ["relu", nn.relu])
+def test_a_layers_settings_can_be_changed_on_both_backends(backend, relu):
+    model = backend.from_matrices([([[1]], [1]), ([[1]], [0])], "tanh")
+    model.layers[0].activation, model.layers[0].bias_sign = relu, +1
+    assert list(model.predict([-5, 5])) == [0, 6]
+
+
+def test_plain_numbers_in_place_of_parameters_are_told_what_to_write(backend):
+    neuron, layer = Neuron(2), backend(2, [1]).layers[0]
+    for unit, name, numbers in [
+        (neuron, "w", [1, 1]),
+        (neuron, "b", 0.5),
+        (layer, "b", np.ones(1)),
+    ]:
+        with pytest.raises((TypeError, AttributeError), match=r"\.data"):
+            setattr(unit, name, numbers)
+    neuron.w = [Value(1), Value(1)]
+    assert neuron.pre_activation([2, 3]) == 5
+    neuron.w[0] = 1.0
+    with pytest.raises(TypeError, match=r"\.data"):
+        neuron([2, 3])
+
+
+def test_a_class_without_the_right_base_is_told_which_to_use():
+    class NoBase:
+        def parameters(self):
+            return [Value(0)]
+
+    with pytest.raises(TypeError, match="subclass Model"):
+        train(NoBase())
+    for base, leaf, words in [
+        (Model, Tensor, "subclass TensorModel"),
+        (TensorModel, Value, "Model"),
+    ]:
+        model = type("Mine", (base,), {"forward": lambda self, x: self.w})()
+        model.w = leaf(0)
+        for attempt in (train, lambda model: model.predict(X)):
+            with pytest.raises(TypeError, match=words):
+                attempt(model)
+
+
+@pytest.mark.parametrize(("base", "leaf"), [(Model, Value), (TensorModel, Tensor)])
+def test_a_weight_computed_outside_forward_is_refused_but_a_kept_result_is_not(base, leaf):
+    class Mine(base):
+        def forward(self, x):
+            self.last = self.w * (x[0] if base is Model else x[:, 0]) + self.b
+            return self.last
+
+    model = Mine()
+    model.w, model.b = 0.1 * leaf(1), leaf(0)
+    with pytest.raises(ValueError, match="outside `forward`"):
+        train(model)
+    model.w = leaf(0.1)
+    assert train(model)[0] > train(model)[-1]
+
+
+@pytest.mark.parametrize(("base", "leaf"), [(Model, Value), (TensorModel, Tensor)])
+def test_a_forward_that_edits_its_x_does_not_edit_the_data(base, leaf):
+    class Careless(base):
+        def forward(self, x):
+            x[0] *= 2
+            return self.w * (x[0] if base is Model else x)
+
+    model, data = Careless(), np.array([[1.0]])
+    model.w = leaf(1)
+    assert train(model, data, [0], optimizer=SGD([model.w], 0)) == [4, 4, 4] and data == 1
+
+
+def test_predict_gives_a_tensor_model_all_rows_at_once_and_passes_on_several_heads():
+    class Centre(TensorModel):
+        def forward(self, x):
+            return Tensor(x) - x.mean(0), concatenate([x, x], axis=1)
+
+    centred, doubled = Centre().predict(range(40_001))
+    assert centred[0] == -20_000 and doubled.shape == (40_001, 2)
+
+
+def test_forward_may_take_more_arguments():
+    for base in (Model, TensorModel):
+        model = type("Mine", (base,), {"forward": lambda self, x, mask, *, k=1: (mask, k)})()
+        assert model([1], 2, k=3) == (2, 3)
+
+
+def test_an_embedding_is_indexed_by_the_floats_that_fit_passes():
+    table = Tensor([[1, 2], [3, 4]])
+    table[np.array([[1.0, 1.0, 0.0]])].sum().backward()
+    assert table.grad.tolist() == [[1, 1], [2, 2]]
+    with pytest.raises(IndexError, match="whole number"):
+        table[np.array([0.5])]
