@@ -30,6 +30,15 @@ def test_a_tiny_gradient_stays_visible():
     assert "grad 3e&#45;06" in draw(Value(1) * 3e-6)._repr_svg_()
 
 
+def test_a_picture_shows_that_a_second_backward_pass_doubles_the_stored_gradient():
+    a = Value(2)
+    y = 3 * a
+    y.backward()
+    assert ".grad" not in draw(y)._repr_svg_()
+    y.backward()
+    assert "grad 3, but .grad is 6" in draw(y)._repr_svg_()
+
+
 def test_a_saved_model_is_phi_with_its_activations_and_bias_sign(tmp_path):
     save(MLP.from_matrices([([[1, 2]], [3])], "relu"), tmp_path / "model.json")
     document = json.loads((tmp_path / "model.json").read_text())

@@ -13,9 +13,12 @@ v1 = a * b  a         1  x     -3  =            -3     -2  <- adds to 1
 import html
 import sys
 from dataclasses import dataclass
+from math import prod
 
 from ..value import Value
-from .names import formula, input_values, name_nodes, number
+from .names import digits_needed, formula, forward_values, name_nodes, number
+
+WIDEST = 40  # a longer formula gets a line to itself
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,17 @@ class Step:
     earlier: float | None  # what other paths have already given to the input, if any have
     total: float  # the input's gradient so far
 
+    def written(self) -> list[str]:
+        """grad, slope, contribution, earlier and total, with enough digits to check by hand."""
+        factors, terms = [self.grad, self.slope], [self.contribution, self.earlier or 0.0]
+        to_add = digits_needed(sum, terms, self.total) if self.earlier else 4
+        to_multiply = digits_needed(prod, factors, self.contribution, to_add)
+        return [
+            *[number(x, to_multiply) for x in factors],
+            *[number(x, to_add) for x in terms],
+            number(self.total),
+        ]
+
 
 class Explanation:
     """The `steps` of a backward pass, with each node's value, final gradient and name."""
@@ -39,14 +53,12 @@ class Explanation:
         self.y = y
         self.grads = {node: g for node, g in y.gradients().items() if not node.is_constant}
         self.names = name_nodes(list(self.grads))
-        self.values = {y: y.y if y.inputs else y.data}
+        self.values = forward_values(list(self.grads))
         self.steps: list[Step] = []
         totals: dict[Value, float] = {}
         for node, grad in reversed(self.grads.items()):
-            edges = zip(node.inputs, input_values(node), node.slopes())
-            for i, (x, value, slope) in enumerate(edges):
+            for i, (x, slope) in enumerate(zip(node.inputs, node.slopes())):
                 if not x.is_constant:
-                    self.values[x] = x.y if x.inputs else value
                     earlier, part = totals.get(x), grad * slope
                     totals[x] = (earlier or 0.0) + part
                     self.steps.append(
@@ -58,9 +70,9 @@ class Explanation:
         previous = None
         for step in self.steps:
             head = "" if step.node is previous else formula(step.node, self.names)
-            product = [number(step.grad), "x", number(step.slope), "=", number(step.contribution)]
-            mark = "" if step.earlier is None else f"<- adds to {number(step.earlier)}"
-            rows.append([head, self.names[step.input], *product, number(step.total), mark])
+            grad, slope, part, earlier, total = step.written()
+            mark = "" if step.earlier is None else f"<- adds to {earlier}"
+            rows.append([head, self.names[step.input], grad, "x", slope, "=", part, total, mark])
             previous = step.node
         return (
             f"{self.names[self.y]} = {number(self.values[self.y])}, and its own gradient is 1",
@@ -71,18 +83,23 @@ class Explanation:
         title, rows = self._table()
         rows = [[_printable(cell) for cell in row] for row in rows]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = [
-            "  ".join(f"{cell:{'<<>>>>>><'[i]}{widths[i]}}" for i, cell in enumerate(row)).rstrip()
-            for row in rows
-        ]
-        return "\n".join([_printable(title), *lines])
+        widths[0] = max(len(row[0]) for row in rows if len(row[0]) <= WIDEST)
+        lines = [_printable(title)]
+        for row in rows:
+            if len(row[0]) > WIDEST:
+                lines.append(row[0])
+                row[0] = ""
+            cells = [f"{cell:{side}{n}}" for cell, side, n in zip(row, "<<>>>>>><", widths)]
+            lines.append("  ".join(cells).rstrip())
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
         title, (header, *rows) = self._table()
 
         def line(cells: list[str], tag: str) -> str:
             return "".join(
-                f'<{tag} style="white-space:pre;text-align:{"right" if 1 < i < 8 else "left"}">'
+                f'<{tag} style="white-space:{"pre" if i else "pre-wrap"};'
+                f'text-align:{"right" if 1 < i < 8 else "left"}">'
                 f"{'×' if i == 3 and cell else html.escape(cell)}</{tag}>"
                 for i, cell in enumerate(cells)
             )
@@ -97,12 +114,16 @@ class Explanation:
 
 def explain(y: Value) -> Explanation:
     """The backward pass from y, step by step. Print it. No `.grad` is changed."""
+    check_scalar(y)
+    return Explanation(y)
+
+
+def check_scalar(y: object) -> None:
     if not isinstance(y, Value):
         raise TypeError(
             f"The steps are those of one scalar Value, not a {type(y).__name__}. Pick one output "
             "or a loss; for a TensorMLP, use .to_mlp() first."
         )
-    return Explanation(y)
 
 
 def _printable(text: str) -> str:

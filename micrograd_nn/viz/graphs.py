@@ -1,78 +1,120 @@
-"""`draw(y)`: the graph behind y, with values and gradients in the nodes and slopes on the edges."""
+"""`draw(y)`: the graph behind y, with values and gradients in the boxes and slopes on the lines."""
 
-from typing import Any
+from collections.abc import Mapping
+from math import isclose
 
 from .. import ops
-from ..graph import history
+from ..errors import as_float
+from ..graph import N
 from ..model import Model
 from ..node import Node
-from ..tools.explain import Explanation, explain
-from ..tools.names import constant, formula, name_nodes, number
+from ..tensor.shapes import affine
+from ..tools.names import NEURON_SUMS, bias_sign, formula, forward_values, number
 from ..value import Value
+from .boxes import Boxes
+from .colours import BLUE, GREY, LEAF, ORANGE
 from .models import draw_model
-from .picture import BLUE, GREY, ORANGE, Picture, check_size, text
+from .picture import Picture, text
+
+GAP = '<td width="7" port="{}"></td>'  # an empty cell: a margin, and a place for lines to meet
 
 
-def draw(subject: Any) -> Picture:
-    """A picture of the graph behind a Value or Tensor, or of a model's neurons."""
+def draw(subject: Node | Model, *, answers: bool = True) -> Picture:
+    """A picture of the graph behind a Value or Tensor, or of a model's neurons.
+
+    It shows the true gradients, and beside them any other that is stored in `.grad`. With
+    `answers=False` it shows only what is stored, and no slopes: a worksheet.
+    """
     if isinstance(subject, Model):
         return draw_model(subject)
     if not isinstance(subject, Node):
         raise TypeError(f"draw takes one Value, Tensor or model, not a {type(subject).__name__}.")
-    nodes = drawable_history(subject)
-    return draw_graph(nodes, explain(subject) if isinstance(subject, Value) else None)
+    if not isinstance(subject, Value):
+        tensors = Boxes(subject)
+        shapes = {x: [f"shape {x.y.shape}"] for x in tensors.nodes}
+        return draw_graph(tensors, shapes, "tensors and their shapes", slopes=False)
+
+    graph = Boxes(subject)
+    stored = {x: as_float(x.grad or 0.0) for x in graph.nodes}
+    values, true = forward_values(graph.nodes), subject.gradients() if answers else stored
+    cells = {x: cells_for(graph, x, number(values[x]), _both(true[x], stored[x])) for x in stored}
+    return draw_graph(graph, cells, key_for(graph, answers), answers)
 
 
-def drawable_history(y: Node) -> list[Any]:
-    nodes = [node for node in history(y) if not node.is_constant]
-    edges = sum(len(node.inputs) for node in nodes)
-    check_size(len(nodes), edges, "Draw one example or a smaller part, or use draw(model).")
-    return nodes
+def _both(true: float, stored: float) -> str:
+    if stored == 0 or isclose(true, stored):
+        return number(true)
+    digits = next(d for d in range(4, 18) if number(true, d) != number(stored, d))
+    return f"{number(true, digits)}, but .grad is {number(stored, digits)}"
 
 
-def draw_graph(nodes: list[Any], backward: Explanation | None) -> Picture:
-    """Node k has the id nk, and the edge from its input i has the id ek_i."""
-    names = backward.names if backward else name_nodes(nodes)
-    ids = {node: k for k, node in enumerate(nodes)}
-    slopes = {(s.node, s.position): s.slope for s in backward.steps} if backward else {}
-    key = f"{text('value', BLUE)} goes forward; {text('grad', ORANGE)} goes back"
-    key += ", times the slope on each edge"
-    picture = Picture(key if backward else "tensors and their shapes", nodesep=0.18, ranksep=0.22)
+def cells_for(graph: Boxes[Value], node: Value, value: str, grad: str) -> list[str]:
+    """What stands under a node's name, or beside it in a neuron's box, where space is short."""
+    if len(graph.box[node]) > 1:
+        return [value, grad]
+    return [f"value {value}", grad and f"grad {grad}"]
 
-    for k, node in enumerate(nodes):
-        rows = [f"<b>{text(_title(node, names))}</b>"]
-        if backward:
-            rows += [text(f"value {number(backward.values[node])}", BLUE)]
-            rows += [text(f"grad {number(backward.grads[node])}", ORANGE)]
-        else:
-            rows += [text(f"shape {node.shape}", BLUE)]
-        cells = "".join(f'<tr><td align="left">{row}</td></tr>' for row in rows)
+
+def key_for(graph: Boxes[Value], slopes: bool) -> str:
+    value, grad = text("value", BLUE), text("grad", ORANGE)
+    if graph.has_neurons:
+        return (
+            f"A neuron lists each part's {value} and {grad}. A shared weight is listed only once."
+        )
+    return f"{value} goes forward; {grad} goes back" + ", times the slope on each edge" * slopes
+
+
+def draw_graph(graph: Boxes[N], cells: Mapping[N, list[str]], key: str, slopes: bool) -> Picture:
+    """The picture, with each node's `cells` in its box."""
+    picture = Picture(key, nodesep=0.12, ranksep=0.22)
+    if graph.has_neurons:  # straight lines, and room for those that cross between layers
+        is_dense = len(graph.lines) > 2 * len(graph.boxes)
+        picture.graph.graph_attr.update(splines="polyline", ranksep=1.0 if is_dense else 0.5)
+    for box in graph.boxes:
+        name, is_leaf = graph.id[box[0]], not box[-1].inputs
         picture.graph.add_node(
-            f"n{k}", id=f"n{k}", shape="box", margin="0.07,0.03",
-            label=f'<<table border="0" cellspacing="0" cellpadding="1">{cells}</table>>',
-            style="filled,rounded" if node.inputs else "filled",
-            fillcolor="white" if node.inputs else "#E3F1FA",
+            name, id=name, label=_table(box, graph.names, cells), shape="box", margin="0,0.04",
+            style="filled" if is_leaf else "filled,rounded", fillcolor=LEAF if is_leaf else "white",
         )  # fmt: skip
-        for i, x in enumerate(node.inputs):
-            if not x.is_constant:
-                label = f"<{text(f' × {number(slopes[node, i])} ')}>" if backward else ""
-                picture.graph.add_edge(
-                    f"n{ids[x]}", f"n{k}", id=f"e{k}_{i}", label=label, color=GREY
-                )
-            else:  # a constant: no box, and no slope
-                shape = getattr(node.operands[i], "shape", ()) if not backward else ()
-                shown = text(f"constant {shape}" if shape else constant(x), GREY)
-                picture.graph.add_node(f"c{k}_{i}", label=f"<<i>{shown}</i>>", shape="plain")
-                picture.graph.add_edge(f"c{k}_{i}", f"n{k}", color=GREY, style="dotted")
+    for name, words in graph.plain.values():  # they have no box, no slope and no gradient
+        label = f"<<i>{text(words + ' ', GREY)}</i>>"
+        picture.graph.add_node(name, id=name, label=label, shape="plain")
+
+    for (node, i), line in graph.lines.items():
+        look = {"headport": f"in{line.row}:w"} if len(graph.box[node]) > 1 else {}
+        if i < 0 or node.inputs[i].is_constant:
+            look |= {"style": "dashed", "tailport": "e"}
+        elif len(graph.box[node.inputs[i]]) > 1:
+            look["tailport"] = f"out{graph.row[node.inputs[i]]}:e"
+        elif slopes and not graph.has_neurons:
+            look["label"] = f"<{text(f' × {number(node.slopes()[i])} ')}>"
+        picture.graph.add_edge(line.tail, graph.id[node], id=line.id, color=GREY, **look)
     return picture
 
 
-def _title(node: Any, names: dict[Any, str]) -> str:
-    if node.op in (ops.weighted_sum, ops.weighted_data):  # its edges say which w and x
-        return f"{names[node]} = w·x {'+' if node.slopes()[-1] > 0 else '−'} b"
+def _table(box: list[N], names: Mapping[N, str], cells: Mapping[N, list[str]]) -> str:
+    """A lone node's name and numbers stand one under another. A neuron has a row for each node."""
+    rows = []
+    for r, node in enumerate(box):
+        title = text(_title(node, names))
+        title = title if len(box) > 1 and not node.inputs else f"<b>{title}</b>"
+        numbers = [text(words, shade) for words, shade in zip(cells[node], [BLUE, ORANGE])]
+        widths = (105, 72, 78) if len(box) > 1 else (1, 1, 1)  # at least, so that neurons line up
+        entries = [
+            f'<td align="left" width="{n}">{x}</td>' for x, n in zip([title, *numbers], widths)
+        ]
+        for row in [entries] if len(box) > 1 else [[entry] for entry in entries]:
+            rows.append(GAP.format(f"in{r}") + GAP.format("").join(row) + GAP.format(f"out{r}"))
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    return f'<<table border="0" cellspacing="0" cellpadding="0">{body}</table>>'
+
+
+def _title(node: N, names: Mapping[N, str]) -> str:
+    if node.op in NEURON_SUMS:  # its lines say which w and x
+        return f"{names[node]} = w·x {'+' if bias_sign(node) > 0 else '−'} b"
     if node.op is ops.inner_product:
         return f"{names[node]} = w·x"
-    if node.op is not None and node.op.name == "affine":
+    if node.op is affine:
         A, x, b = ("x" if x.is_constant else names[x] for x in node.inputs)
         return f"{names[node]} = {A} {x} {'+' if node.operands[3] > 0 else '−'} {b}"
     return formula(node, names) if node.inputs else names[node]

@@ -2,6 +2,10 @@
 
 import html
 import io
+import json
+import os
+import re
+import subprocess
 import sys
 from xml.etree import ElementTree
 
@@ -9,8 +13,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from micrograd_nn import MLP, Layer, Network, Neuron, Value, explain, mse, viz
-from micrograd_nn.tensor import Tensor, TensorMLP
+from micrograd_nn import MLP, Layer, Model, Network, Neuron, Value, bce, explain, mse, softmax, viz
+from micrograd_nn.tensor import Tensor, TensorLayer, TensorMLP, concatenate, stack
 from micrograd_nn.viz import draw, step_through
 
 plt.switch_backend("Agg")
@@ -67,7 +71,9 @@ def test_a_models_picture_shows_weights_signs_and_delays(backend):
     assert {"1", "7 (t−1)"} <= set(texts(draw(loop)))
 
 
-@pytest.mark.parametrize("model", [Neuron(2), Layer(2, 3), TensorMLP(784, [32, 10])], ids=repr)
+@pytest.mark.parametrize(
+    "model", [Neuron(2), Layer(2, 3), TensorLayer(2, 3), TensorMLP(784, [32, 10])], ids=repr
+)
 def test_pictures_save_without_a_dot_program_or_a_warning(model, tmp_path, monkeypatch, capfd):
     monkeypatch.setenv("PATH", "")
     for name, start in [("p.png", b"\x89PNG"), ("p.SVG", b"<?xml")]:
@@ -85,9 +91,7 @@ def test_a_graph_too_large_to_read_is_refused():
 
 
 def test_the_page_grows_linearly_with_the_graph():
-    small, medium, large = (
-        len(step_through(sum(map(Value, range(n)))).html) for n in (20, 60, 100)
-    )
+    small, medium, large = (len(step_through(sum(map(Value, range(n)))).html) for n in (20, 30, 40))
     assert large - medium == pytest.approx(medium - small, rel=0.1)
 
 
@@ -128,3 +132,164 @@ def test_an_output_that_estimates_the_labels_is_cut_halfway_between_them(ax):
     xor = MLP.from_matrices([([[1, 1], [1, 1]], [0, 1]), ([[1, -2]], [0])], "relu")
     viz.plot_decision_boundary(xor, [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0], ax)
     assert ax.get_legend().get_texts()[0].get_text() == "output = 0.5"
+
+
+def test_a_worksheet_shows_only_what_is_stored():
+    a, b = Value(2, "a"), Value(0, "b")
+    y = a * 3 + b.sqrt()  # it has no slope for b, and a worksheet needs none
+    a.grad, b.grad = 17, None
+    shown = texts(draw(y, answers=False))
+    assert [text for text in shown if text.startswith("grad ")] == ["grad 17"] + ["grad 0"] * 4
+    assert not any("×" in text for text in shown)
+
+
+def test_a_stored_gradient_that_is_nearly_right_gets_the_digits_that_differ():
+    a = Value(2)
+    a.grad = 3.00001
+    assert "grad 3, but .grad is 3.00001" in texts(draw(a * 3))
+
+
+def test_plain_data_is_drawn_once_for_all_the_neurons_that_read_it():
+    for width in (2, 6):  # a small graph, and one with a box for each neuron
+        picture = draw(MLP(2, [width, 1])([0.25, -7]))
+        assert [text.strip() for text in texts(picture) if "x[" in text] == [
+            "x[0] = 0.25",
+            "x[1] = -7",
+        ]
+        assert picture.graph.out_degree("c0") == width
+
+
+def test_in_a_large_graph_each_parameter_is_listed_once_with_its_value_and_gradient():
+    model = MLP(2, [4, 1], output_activation="sigmoid", seed=0)
+    y = bce([model([0, 1]), model([2, -1])], [1, 0])
+    shown = texts(draw(y))
+    y.backward()
+    for p in model.parameters():
+        assert shown.count(p.label) == 1
+        value, grad = shown[shown.index(p.label) + 1 :][:2]
+        assert [float(value), float(grad)] == pytest.approx([p.data, p.grad], rel=1e-3)
+
+
+def test_an_input_meets_its_own_weight():
+    graph = draw(MLP(3, [4, 4, 1])([1, 2, 3])).graph
+    assert [graph.get_edge(f"n{j}", "n5").attr["headport"] for j in range(4)] == [
+        f"in{j}:w" for j in range(4)
+    ]
+
+
+@pytest.mark.parametrize("copies", [1, 25])
+def test_tensors_that_are_joined_and_moved_are_drawn(copies):
+    parts = [Tensor(np.ones((2, 3))) for _ in range(copies)]
+    y = softmax(concatenate([stack(parts).swapaxes(0, 1), np.ones((2, 1, 3))], axis=1))
+    assert {f"shape (2, {copies + 1}, 3)", f"shape ({copies}, 2, 3)"} <= set(texts(draw(y)))
+
+
+def test_a_users_own_model_is_refused_with_the_way_on():
+    class Own(Model):
+        def forward(self, x):
+            return x[0]
+
+    with pytest.raises(ValueError, match=r"draw\(model\(x\)\)"):
+        draw(Own())
+
+
+@pytest.mark.parametrize(
+    ("y", "things"),
+    [
+        (sum(map(Value, range(41))), "80 boxes"),
+        (MLP(2, [14, 14, 1])([1, 2]), "300 nodes"),
+        (MLP(14, [14, 1])([1] * 14), "200 lines"),
+    ],
+)
+def test_each_limit_is_named(y, things):
+    with pytest.raises(ValueError, match=things):
+        draw(y)
+
+
+@pytest.mark.parametrize(
+    ("y", "caption"),
+    [
+        (Value(12345) - Value(12340), "12345 - 12340 = 5"),
+        (Value(1.00001) - 1, "1.00001 - 1 = 1e-05"),
+        (Value(1, "a") - 0.99999, "a - 0.99999 = 1 - 0.99999 = 1e-05"),
+        (Value(1.00001).log(), "log(1.00001) = 1e-05"),
+        (Neuron.from_weights([1, 2, 3, 4], 9, "relu")([5, 6, 7, 8]), "3*7 + 4*8 - 9 = 61"),
+    ],
+)
+def test_a_caption_has_every_term_and_the_digits_that_matter(y, caption):
+    assert caption in step_through(y).html
+
+
+def test_a_caption_lists_the_paths_that_meet():
+    a = Value(3, "a")
+    assert "gave 1 and 3, so the total is 1 + 3 + 3 = 7" in step_through(a * a + a).html
+
+
+def test_explain_has_every_term_and_the_digits_that_matter():
+    assert "w[2]*7 + w[3]*8 - b" in str(explain(Neuron(4)([5, 6, 7, 8])))
+    a = Value(1, "a")
+    last_row = str(explain(a * 1.00001 - a)).splitlines()[-1]
+    assert " ".join(last_row.split()).endswith("x 1.00001 = 1.00001 1e-05 <- adds to -1")
+
+
+def test_every_sum_and_product_on_a_lecture_page_can_be_redone_from_its_digits():
+    page = step_through(mse(MLP(3, [4, 4, 1], seed=0)([2, 3, -1]), 1)).html
+    slides = json.loads(re.search(r"slides = (\[.*\]), last", page)[1])
+    captions = " ; ".join(slide["caption"] for slide in slides)
+    sums = re.findall(r"(?:= |<td>|total )([-+*×()\d.e ]+) = (-?[\d.e-]+)", captions)
+    assert len(sums) > 80  # 71 edges, 12 totals, and the forward pass
+    for arithmetic, result in sums:
+        assert eval(arithmetic.replace("×", "*")) == pytest.approx(float(result), rel=1e-3)
+
+
+def test_a_page_is_not_saved_under_a_pictures_name(tmp_path):
+    with pytest.raises(ValueError, match=r"\.html"):
+        step_through(Value(1) * 2).save(tmp_path / "page.png")
+    assert not any(tmp_path.iterdir())
+
+
+def python(code, **environment):
+    command = [sys.executable, "-c", "from micrograd_nn import *\n" + code]
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+
+
+def test_plots_work_where_graphviz_cannot_load_and_drawing_names_the_library(tmp_path):
+    (tmp_path / "pygraphviz.py").write_text("raise ImportError('libXrender.so.1: cannot open')")
+    code = """
+from micrograd_nn.viz import *
+model, X, y = MLP(2, [2, 1], seed=0), [[0, 0], [1, 1]], [0, 1]
+model(X[1]).backward()
+plot_activations(), plot_learning_curves([2, 1]), plot_gradient_sizes(model)
+plot_decision_boundary(model, X, y), animate_training([model], X, y)._repr_html_()
+draw(model)
+"""
+    last_line = python(code, PYTHONPATH=str(tmp_path), MPLBACKEND="Agg").stderr.splitlines()[-1]
+    assert "libXrender.so.1" in last_line and "apt install" in last_line
+    assert "extra" not in last_line
+
+
+def test_without_pygraphviz_drawing_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    with pytest.raises(ImportError, match=r"micrograd_nn\[viz\]"):
+        draw(Value(1))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have fonts")
+def test_a_missing_font_is_named_and_the_old_picture_kept(tmp_path):
+    settings, picture = tmp_path / "fonts.conf", tmp_path / "a.png"
+    settings.write_text("<fontconfig></fontconfig>")
+    picture.write_text("old")
+    code = f"from micrograd_nn.viz import draw; draw(Value(1)).save({str(picture)!r})"
+    assert "finds no font" in python(code, FONTCONFIG_FILE=str(settings)).stderr
+    assert picture.read_text() == "old" and len(list(tmp_path.iterdir())) == 2
+
+
+def test_drawing_works_with_the_error_stream_closed():
+    code = """
+import os, sys
+os.close(2)
+sys.stderr = None
+from micrograd_nn.viz import draw
+print(draw(Value(1, "hello"))._repr_svg_())
+"""
+    assert ">hello<" in python(code).stdout

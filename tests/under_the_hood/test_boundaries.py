@@ -1,0 +1,171 @@
+"""Decision boundaries, the film of training, and learning curves."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+from micrograd_nn import MLP, Model, Network, Neuron, Value
+from micrograd_nn.tensor import Tensor, TensorModel
+from micrograd_nn.viz import (
+    animate_training,
+    plot_decision_boundary,
+    plot_gradient_sizes,
+    plot_learning_curves,
+)
+
+plt.switch_backend("Agg")
+X, y = [[-1, -1], [1, 1]], [0, 1]
+
+
+@pytest.fixture(autouse=True)
+def close_the_figures():
+    yield
+    plt.close("all")
+
+
+def boundary_on(ax):
+    (line, *_) = [c for c in ax.collections if getattr(c, "filled", True) is False]
+    return line.get_paths()[0].vertices.T
+
+
+def plotted(model, X, y):
+    return plot_decision_boundary(model, X, y)
+
+
+def filmed(model, X, y):
+    return animate_training([model], X, y).axes["boundary"]
+
+
+# All of these change their answer on the line x₀ + 0.37·x₁ = 0.2.
+
+
+class Own(Model):
+    def __init__(self):
+        self.w = Value(0.37)
+
+    def forward(self, x):
+        return x[0] + self.w * x[1] - 0.2
+
+
+class OwnOnArrays(TensorModel):
+    def __init__(self):
+        self.w = Tensor([1, 0.37])
+
+    def forward(self, x):
+        return (x @ self.w - 0.2).sigmoid()
+
+
+class WithAFeature(MLP):
+    def forward(self, x):
+        return super().forward([x[0] + 0.37 * x[1]])
+
+
+STEPS = MLP.from_matrices(
+    [([[1, 0.37]], [0.2]), ([[1]], [0.5])], "heaviside", output_activation="heaviside"
+)
+MODELS = [
+    Neuron.from_weights([1, 0.37], 0.2, "heaviside"),
+    STEPS,
+    Network.from_mlp(STEPS),
+    Own(),
+    OwnOnArrays(),
+    WithAFeature.from_matrices([([[1]], [0.2]), ([[4]], [0])], "identity"),
+    MLP.from_matrices([([[1, 0.37]], [0.2]), ([[4]], [0])], lambda z: z if z > 0 else z / 2),
+]
+
+
+@pytest.mark.parametrize("show", [plotted, filmed])
+@pytest.mark.parametrize("model", MODELS, ids=lambda model: type(model).__name__)
+def test_a_straight_boundary_is_drawn_straight_for_any_model(show, model):
+    x0, x1 = boundary_on(show(model, X, y))
+    assert np.allclose(x0 + 0.37 * x1, 0.2, atol=1e-3) and np.ptp(x1) > 2
+
+
+@pytest.mark.parametrize("show", [plotted, filmed])
+def test_a_table_names_the_axes_and_is_checked_as_in_fit(show):
+    table, model = pd.DataFrame(X, columns=["$_^$", "age"]), Neuron(2, seed=0)
+    ax = show(model, table, y)
+    ax.figure.draw_without_rendering()  # which fails if $_^$ is read as mathematics
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("$_^$", "age")
+    with pytest.raises(ValueError, match="different orders"):
+        show(model, table, pd.Series(y, index=[1, 0]))
+    model.fitted_columns = ["age", "$_^$"]
+    with pytest.raises(ValueError, match="another order"):
+        show(model, table, y)
+
+
+def test_a_hidden_neurons_square_shows_where_it_responds(backend):
+    phi = [([[1, 0], [0, -1]], [0, 0]), ([[1, 1]], [0])]  # relu(x₀) and relu(−x₁)
+    film = animate_training([backend.from_matrices(phi, "relu")], X, y)
+    first, second = (image.get_array()[2:-2, 2:-2] for image in film.axes["neurons"].images)
+
+    def is_orange(pixel):
+        return bool(pixel[0] > pixel[2] + 0.3)
+
+    corners = [(0, 0), (0, -1), (-1, 0), (-1, -1)]  # (row, column), with row 0 at the bottom
+    assert [is_orange(first[corner]) for corner in corners] == [False, True, False, True]
+    assert [is_orange(second[corner]) for corner in corners] == [True, True, False, False]
+
+
+def test_a_film_has_a_frame_for_each_model_and_marks_the_progress(tmp_path):
+    models = [Neuron.from_weights([1, 1], b, "heaviside") for b in (5, 1, 0)]
+    film = animate_training(models, X, y)
+    film.save(tmp_path / "film.GIF")
+    with Image.open(tmp_path / "film.GIF") as gif:
+        assert gif.n_frames == 3
+    (curve,) = film.axes["progress"].lines
+    assert list(curve.get_ydata()) == [0.5, 1, 1]
+    assert not plt.get_fignums()  # or a notebook would show a still picture as well
+
+
+def test_a_film_that_fails_leaves_the_old_file(tmp_path):
+    class Fails(Model):
+        def forward(self, x):
+            return Value(x[0] + 1.1).sqrt()  # fine on X, but not on the grid around it
+
+    (tmp_path / "film.gif").write_text("old")
+    film = animate_training([Own(), Fails(), Own()], X, y)
+    with pytest.raises(ValueError, match="sqrt"):
+        film.save(tmp_path / "film.gif")
+    with pytest.raises(ValueError, match=r"\.gif or \.html"):
+        film.save(tmp_path / "film.mp4")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("models", "X", "message"),
+    [
+        ([], X, "1 to 500"),
+        ([Own() for _ in range(501)], X, "1 to 500"),
+        ([Own()] * 2, X, "deepcopy"),
+        ([Neuron(3)], [[0, 0, 0], [1, 1, 1]], "2 inputs"),
+        ([MLP(2, [1]), MLP(2, [3])], X, "same number of outputs"),
+        ([0.5, 0.25], X, "needs a model"),
+    ],
+)
+def test_what_cannot_be_filmed_is_refused_at_once(models, X, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        animate_training(models, X, y)
+
+
+@pytest.mark.parametrize("wild", [[1, 30, 1e9], [1e12, 1e9, 1e6], [1, 8, 0.5]])
+def test_a_run_that_blows_up_does_not_flatten_the_others(wild):
+    ax = plot_learning_curves({"calm": [1, 0.5, 0.1], "wild": wild})
+    bottom, top = ax.get_ylim()
+    assert bottom <= 0.1 and 1 <= top <= 2
+    assert "wild (reaches" in ax.get_legend().get_texts()[1].get_text()
+
+
+@pytest.mark.parametrize("curves", [[1, 30, 1e9], {"a": [1, 0.1], "b": [20, 5]}])
+def test_a_lone_run_and_runs_that_fall_are_shown_whole(curves):
+    ax = plot_learning_curves(curves)
+    assert all(line.get_ydata().max() <= ax.get_ylim()[1] for line in ax.lines)
+
+
+def test_a_gradient_of_none_counts_as_zero():
+    model = MLP(2, [1])
+    first, second, _ = model.parameters()
+    first.grad, second.grad = None, 8**0.5
+    assert list(plot_gradient_sizes(model).lines[0].get_ydata()) == pytest.approx([2])
