@@ -49,8 +49,9 @@ class Node(Operators):
         return [self]
 
     def input_of(self, op: Op) -> Self | None:
-        """If this node is op(z), return z."""
-        return self.inputs[0] if self.op is op else None
+        """If this node is op(z), and neither has had its .data edited since, return z."""
+        is_true = self.op is op and (self.inputs[0].data, self.data) == (self.operands[0], self.y)
+        return self.inputs[0] if is_true else None
 
     # Comparing goes by .data and hashing by identity: look a node up in a set, never in a list.
     # fmt: off
@@ -91,8 +92,8 @@ class Node(Operators):
         return format(self.data, spec) if spec else repr(self)
 
     def __setstate__(self, state: dict[str, object] | tuple[None, dict[str, object]]) -> None:
-        """A copied or unpickled node is born now, after its inputs."""
+        """A copied or unpickled node is born now, after its inputs. A leaf counts as oldest."""
         fields = state if isinstance(state, dict) else state[1]  # a pair in version 0.1's pickles
         for name, field in fields.items():
             setattr(self, name, field)
-        self.born = next(clock)
+        self.born = next(clock) if self.inputs else -1

@@ -8,13 +8,13 @@ from collections.abc import Container, Mapping, Sequence
 from math import isfinite, isnan, nan
 from typing import Any
 
-from .door import is_array
 from .errors import FAULTS, NOT_PORTABLE, describe, needs_floats, too_large
 from .graph import N
 from .node import Node
 from .operation import Op
 from .operators import Operators
 from .ops import TABLE
+from .tables import shape_of
 
 
 def checked_slopes(
@@ -43,7 +43,7 @@ def checked_slopes(
         raise _wrong_form(op, "A single slope is written (slope,).")
     if not isinstance(y, Node) and any(isinstance(slope, Node) for slope in slopes):
         raise _wrong_form(op, "They must not use any other node; make it an operand.")
-    return [s if isinstance(s, Node) or is_array(s) else _real(s) for s in slopes]
+    return [s if isinstance(s, Node) or shape_of(s) else _real(s) for s in slopes]
 
 
 def check_gradients(grads: Mapping[N, float]) -> None:
@@ -90,7 +90,8 @@ def _attempts(node: Node, op: Op, numbers: list[object], error: Exception) -> li
 
 
 def _real(slope: Any) -> float:
-    return nan if isinstance(slope, complex) else float(slope)
+    """nan stands for "no slope", which is an error only if that slope is needed."""
+    return nan if slope is None or isinstance(slope, complex) else float(slope)
 
 
 def _wrong_form(op: Op, detail: str) -> TypeError:

@@ -4,7 +4,7 @@
 [[1.0, 1.0], [0.0, 1.0]]
 """
 
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from numbers import Integral
 from typing import Any
@@ -114,6 +114,11 @@ def check_table_shape(shape: tuple[int, ...], name: str, width: int | None) -> N
 # pandas knows rows and columns by name, and we go by position. These checks keep the two in step.
 
 
+def rereadable(table: object) -> object:
+    """Rows that come one at a time, as from itertuples, in a list, so that we can look twice."""
+    return list(table) if isinstance(table, Iterator) else table
+
+
 def column_names(data: Any, is_table: bool = True) -> list[str] | None:
     """The names of a table's columns, or of one example's entries. Mere numbers do not count."""
     kind = type(data)
@@ -123,8 +128,8 @@ def column_names(data: Any, is_table: bool = True) -> list[str] | None:
         names = [data.name] if is_table else list(data.index)
     elif is_table and isinstance(data, (list, tuple)) and data:  # a list of rows
         return column_names(data[0], is_table=False)
-    else:
-        names = list(getattr(data, "_fields", ()))  # a row from itertuples
+    else:  # a row from itertuples, or an array from to_records
+        names = [*getattr(data, "_fields", getattr(getattr(data, "dtype", ()), "names", ()) or ())]
     if all(name is None or isinstance(name, Integral) for name in names):
         return None
     return [str(name) for name in names]

@@ -15,7 +15,7 @@ import numpy as np
 from .. import ops
 from ..errors import FAULTS, NOT_PORTABLE, describe, failure, needs_floats
 from ..operation import Formula, Op
-from ..training.losses import bce_of_sigmoid
+from ..training.binary import bce_of_sigmoid
 from .arrays import Array, as_array, first_fault, is_finite
 
 VALUES: dict[Op, Formula] = {
@@ -51,7 +51,10 @@ VALUES: dict[Op, Formula] = {
 def value_of(op: Op, operands: Sequence[Array]) -> Array:
     """op(*operands), all finite. The caller has switched NumPy's warnings off."""
     try:
-        y = VALUES[op](*operands) if op in VALUES else _any_other_value(op, operands)
+        formula = VALUES.get(op)
+        if isinstance(formula, np.ufunc) and len(operands) != formula.nin:
+            raise TypeError(f"it takes {formula.nin}")  # NumPy would write into one more
+        y = formula(*operands) if formula else _any_other_value(op, operands)
     except FAULTS as error:
         try:
             np.broadcast(*operands)

@@ -5,8 +5,9 @@ from typing import Any
 
 from ..door import is_array
 from ..graph import history
-from ..model import Model, search
+from ..model import Model
 from ..node import Node, clock
+from ..search import search
 from ..settings import USE_NUMPY, count
 from ..tables import check_rows_match, flatten, shape_of
 from . import losses
@@ -37,7 +38,9 @@ def read_data(model: Model, X: object, y: object) -> tuple[Any, Any]:
 def outputs_for(model: Model, rows: object) -> Any:
     """The model's outputs for a batch, with their graph. As for y, one column is a vector."""
     outputs = model._outputs(rows)
-    return _as_vector(outputs if is_array(outputs) else list(outputs))
+    if model._holds_tensors:
+        return _as_vector(outputs) if is_array(outputs) else outputs  # or several heads
+    return _as_vector(list(outputs))
 
 
 def _as_vector(batch: Any) -> Any:
@@ -64,7 +67,7 @@ def check_settings(
 
 def check_first_batch(model: Model, rows: Any, y: object, loss: Loss) -> Any:
     """`outputs_for` the first batch, with the checks that need to see what the model computes."""
-    start, held = next(clock), search(model)[1]
+    start, held = next(clock), search(model, Model.parameters)[1]
     if is_array(rows):
         outputs = outputs_for(model, rows)
         nodes = _graph_of(outputs)
@@ -78,7 +81,7 @@ def check_first_batch(model: Model, rows: Any, y: object, loss: Loss) -> Any:
         raise ValueError(
             f"{type(model).__name__} uses an attribute that was computed from nodes outside "
             "`forward`, which training would never change. Compute it inside `forward`, or make it "
-            "a leaf: Tensor(0.1 * array), not 0.1 * Tensor(array). To keep a state, .detach() it."
+            "a leaf: Tensor(0.1 * array), not 0.1 * Tensor(array). To keep a state, keep its .data."
         )
     # A bad label would otherwise wait for its batch, with training half done.
     if loss is losses.cross_entropy:
@@ -91,6 +94,14 @@ def check_first_batch(model: Model, rows: Any, y: object, loss: Loss) -> Any:
     elif loss in (losses.bce, losses.bce_with_logits):
         check_probabilities(y)
     return outputs
+
+
+def check_first_loss(model: Model, error: object) -> None:
+    if not isinstance(error, Node) or set(history(error)).isdisjoint(model.parameters()):
+        raise ValueError(
+            "The loss was not computed from the model's parameters, so nothing would be learned. "
+            "Have `forward` and the loss return nodes, with no .data or .detach() on the way."
+        )
 
 
 def _graph_of(outputs: object) -> set[Node]:
@@ -108,7 +119,7 @@ def _check_memory(rows: list[object], nodes: list[Node], outputs: object) -> Non
     needed = len(rows) * sum(BYTES[kind] * n for kind, n in counts.items())
     if needed > MAX_GRAPH_BYTES:
         raise ValueError(
-            f"A batch of {len(rows):,} rows needs about {needed / 1e9:.2f} GB of memory on the scalar "
-            f"engine, whose limit is {MAX_GRAPH_BYTES / 1e9:g} GB. Use smaller batches "
+            f"A batch of {len(rows):,} rows needs about {needed / 1e9:.1f} GB of memory on the "
+            f"scalar engine, whose limit is {MAX_GRAPH_BYTES / 1e9:g} GB. Use smaller batches "
             f"(batch_size=...), or {USE_NUMPY}."
         )

@@ -1,5 +1,6 @@
 """The usual mistakes are never silent, and the ordinary program beside each still works."""
 
+import copy
 import math
 import tracemalloc
 
@@ -262,3 +263,49 @@ def test_the_memory_estimate_is_not_below_the_truth(sizes, loss, monkeypatch):
     monkeypatch.setattr(preparation, "MAX_GRAPH_BYTES", used)
     with pytest.raises(ValueError, match="GB of memory"):
         nn.fit(model, X, y, **settings)
+
+
+def test_one_head_picked_from_joined_heads_is_known_for_what_it_is():
+    z = Tensor([[40, 0]])
+    heads = concatenate([sigmoid(z[:, :1]), z[:, 1:]], axis=1)
+    assert bce(heads[:, 0], [0]) == 40
+    assert nn.bce_with_logits(heads[:, 1], [0]).item() == approx(math.log(2))
+    with pytest.raises(ValueError, match="already squashed"):
+        nn.bce_with_logits(heads[:, 0], [0])
+
+
+def test_bce_uses_the_probability_it_was_given_though_the_logit_has_changed(node):
+    z = node(0)
+    p = sigmoid(z)
+    z.data += 5
+    assert bce(p, np.ones(np.shape(p.data))).item() == approx(math.log(2))
+
+
+def test_gradcheck_says_when_it_has_checked_nothing_or_f_is_random():
+    w, noise = Value(2), iter(range(1, 10**6))
+    with pytest.raises(AssertionError, match="nothing was checked"):
+        gradcheck(lambda _: w * w, [w.data])
+    with pytest.raises(AssertionError, match="random"):
+        gradcheck(lambda x: x * next(noise), 1)
+
+
+def test_a_leaf_that_keeps_its_own_result_can_be_copied():
+    w = Value(2)
+    w.out = w * w * 3
+    twin = copy.deepcopy(w)
+    twin.out.backward()
+    assert twin.grad == 12
+
+
+def test_a_slope_may_be_left_as_none_for_a_constant_or_come_from_numpy():
+    op = Op("power", lambda x, n: x**n, lambda y, x, n: (np.where(n, n * x ** (n - 1), 0), None))
+    x = Value(2)
+    op(x, 3).backward()
+    assert (x.grad, type(x.grad)) == (12, float)
+
+
+def test_an_operand_too_many_is_refused_and_not_written_to():
+    a, b = np.ones(2), np.ones(2)
+    with pytest.raises(TypeError, match="takes 1"):
+        nn.exp(a, b)
+    assert b.tolist() == [1, 1]

@@ -139,3 +139,16 @@ def test_dates_are_not_taken_for_numbers():
         for table in (dates, dates.day, dates.to_numpy()):
             with pytest.raises(TypeError, match="row 0"):
                 model.predict(table)
+
+
+def test_names_are_seen_in_records_and_in_rows_that_come_one_at_a_time(backend):
+    model = train(backend(2, [1]), X.itertuples(index=False))
+    for table in (SWAPPED.itertuples(index=False), SWAPPED.to_records(index=False)):
+        with pytest.raises(ValueError, match="another order"):
+            model.predict(table)
+
+
+def test_a_subclass_that_writes_call_checks_the_names_too():
+    model = type("Mine", (TensorMLP,), {"__call__": lambda m, x: m.layers[0](x)})(2, [1])
+    with pytest.raises(ValueError, match="another order"):
+        train(model)(SWAPPED)

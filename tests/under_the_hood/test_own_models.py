@@ -4,6 +4,7 @@ import copy
 import pickle
 import random
 from collections import deque
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -251,3 +252,60 @@ def test_an_embedding_is_indexed_by_the_floats_that_fit_passes():
     assert table.grad.tolist() == [[1, 1], [2, 2]]
     with pytest.raises(IndexError, match="whole number"):
         table[np.array([0.5])]
+
+
+def test_parameters_in_an_activation_or_a_helper_without_the_base_are_found():
+    class Scale:
+        def __init__(self):
+            self.gain = Value(2)
+
+        def __call__(self, z):
+            return self.gain * z
+
+    scale, neuron = Scale(), Neuron(1)
+    neuron.extra = SimpleNamespace(gain=scale.gain)
+    for model in (Neuron(1, scale), Layer(1, 2, scale), MLP(1, [2, 1], scale), neuron):
+        assert scale.gain in set(model.parameters())
+
+
+@pytest.mark.parametrize("pack", [lambda a, b: (a, b), lambda a, b: {0: a, 1: b}])
+def test_two_heads_reach_the_loss_as_they_are_even_in_a_batch_of_one_row(pack):
+    model = type("Two", (TensorModel,), {"forward": lambda m, x: pack(m.a(x), m.b(x))})()
+    model.a, model.b, twin = (TensorMLP(2, [1], seed=0) for _ in range(3))
+    settings = {"batch_size": 4, "seed": 0}
+    losses = train(model, loss=lambda out, t: mse(out[0], t) + mse(out[1], t), **settings)
+    assert losses == approx([2 * loss for loss in train(twin, **settings)])
+    assert model.predict(X)[1] == approx(twin.predict(X))
+
+
+def test_an_inner_model_may_be_given_several_tensors():
+    model = type("Sum", (TensorModel,), {"forward": lambda self, x: x[0] + x[1]})()
+    assert model([Tensor(1), Tensor(2)]) == 3
+
+
+@pytest.mark.parametrize("cut", [lambda y: y.data, lambda y: y.detach()])
+def test_a_forward_that_cuts_the_graph_is_refused(backend, cut):
+    model = type("Cut", (backend,), {"forward": lambda m, x: cut(backend.forward(m, x))})(2, [1])
+    with pytest.raises(ValueError, match="nothing would be learned"):
+        train(model)
+
+
+def test_an_activation_that_compares_rows_sees_all_of_them_in_predict():
+    model, rows = TensorMLP(1, [40, 1], lambda z: z - z.mean(0)), np.arange(600.0)[:, None]
+    assert np.array_equal(model.predict(rows), model(rows).data)
+
+
+def test_a_loss_that_edits_its_targets_does_not_edit_the_data():
+    def careless(outputs, targets):
+        targets -= 1
+        return mse(outputs, targets)
+
+    y = np.ones(5)
+    train(TensorMLP(2, [1]), y=y, loss=careless)
+    assert y.tolist() == [1] * 5
+
+
+def test_only_the_methods_that_a_model_computes_with_make_it_your_own(tmp_path):
+    save(type("Mine", (MLP,), {"run": print})(1, [1]), tmp_path / "model.json")
+    with pytest.raises(ValueError, match="pickle"):
+        save(type("Mine", (MLP,), {"predict": print})(1, [1]), tmp_path / "model.json")
