@@ -1,44 +1,91 @@
-"""Lesson 2: watch the chain rule happen, as a table, a picture and a page to step through."""
+# %% [markdown]
+# # Lesson 2: watch the chain rule
+#
+# **What happens inside `backward()`, step by step?**
+#
+# The line from a node to one of its inputs is an *edge* of the graph. The backward pass does one
+# multiplication and one addition for each edge:
+#
+#     contribution = the node's gradient × the slope on that edge
+#     the input's gradient = the sum of all the contributions that reach it
+#
+# The library can show this as a table (`explain`), a picture (`draw`) and a page to click through
+# (`step_through`). A Value's second argument is its name in them.
 
-from pathlib import Path
-
-from common import command_line, keep
+# %%
+from common import show, start
 
 from micrograd_nn import MLP, Neuron, Value, explain
 from micrograd_nn.viz import draw, step_through
 
+start(__name__)
 
-def show(y: Value, stem: Path) -> None:
-    print(explain(y))
-    keep(draw(y), stem.with_suffix(".png"))
-    keep(step_through(y), stem.with_suffix(".html"))
+a, b = Value(2.0, "a"), Value(-3.0, "b")
+print(explain(a * b + a))
 
+# %% [markdown]
+# This is lesson 1's example, with a·b named v1. Read it from the top, one edge in each row. The
+# node a is in two rows, because it has two paths to y, and its total is their sum.
+#
+# ## One neuron
+#
+# This neuron computes z = w[0]·x0 + w[1]·x1 − b, and the library records that whole sum as one
+# node. Its activation is the *sigmoid*, 1 / (1 + e⁻ᶻ): an S-shaped curve like tanh, from 0 to 1.
+# The numbers are those of an example in Stanford's CS231n course notes.
 
-def main() -> None:
-    out = command_line(__doc__).parse_args().out
+# %%
+neuron = Neuron.from_weights([2, -3], 3, "sigmoid")
+y = neuron([Value(-1, "x0"), Value(-2, "x1")])
+print(f"\n{explain(y)}")
+show(draw(y), "02_neuron.png")
+show(step_through(y), "02_neuron.html")
 
-    print("One neuron, from Stanford's CS231n notes: y = sigmoid(2*x0 - 3*x1 - 3).\n")
-    neuron = Neuron.from_weights([2, -3], -3, "sigmoid", bias_sign=+1)
-    show(neuron([Value(-1, "x0"), Value(-2, "x1")]), out / "02_neuron")
-    print(
-        "Notice: the slope to each weight is its input, and the slope to each input its weight.\n"
-    )
+# %% [markdown]
+# The slope to each weight is its input, and the slope to each input is its weight. So a weight
+# whose input is 0 gets no gradient: it had no say in the answer. The slope to b is −1.
+#
+# ## A network
+#
+# A *layer* is several neurons that read the same inputs. In a *network* of layers, the outputs of
+# one layer are the inputs of the next. Such a network is also called an MLP (multi-layer
+# perceptron), and every layer but the last is called *hidden*.
+#
+# This one, with two layers of two neurons, is from Matt Mazur's "A Step by Step Backpropagation
+# Example". We give each layer as a pair: a table with one row of weights for each neuron, and a
+# list of the biases. Mazur *adds* his biases, as many authors do, where we subtract them. That is
+# the same thing with b negated, and `bias_sign=+1` lets us keep his numbers.
 
-    print("The network of Mazur's 'A Step by Step Backpropagation Example'.\n")
-    phi = [
-        ([[0.15, 0.20], [0.25, 0.30]], [0.35, 0.35]),
-        ([[0.40, 0.45], [0.50, 0.55]], [0.60, 0.60]),
-    ]
-    model = MLP.from_matrices(phi, "sigmoid", output_activation="sigmoid", bias_sign=+1)
-    h1, h2 = model.layers[0]([0.05, 0.10])
-    o1, o2 = model.layers[1]([h1, h2])
-    E = 0.5 * ((0.01 - o1) ** 2 + (0.99 - o2) ** 2)
-    h1.label, h2.label, o1.label, o2.label, E.label = "h1", "h2", "o1", "o2", "E"
-    show(E, out / "02_mazur")
-    keep(draw(model), out / "02_mazur_neurons.png")
-    print("Notice: h1 and h2 feed both outputs, so each collects two contributions.")
-    print("Open the .html files in a browser, and step with the arrow keys.")
+# %%
+layers = [
+    ([[0.15, 0.20], [0.25, 0.30]], [0.35, 0.35]),
+    ([[0.40, 0.45], [0.50, 0.55]], [0.60, 0.60]),
+]
+model = MLP.from_matrices(layers, "sigmoid", output_activation="sigmoid", bias_sign=+1)
+show(draw(model), "02_mazur_neurons.png")
 
+# %% [markdown]
+# The inputs are 0.05 and 0.10, and the targets for the two outputs are 0.01 and 0.99. The loss E
+# is half the sum of the squared misses. In the table, A2[0][1] is weight 1 of neuron 0 in layer 2.
 
-if __name__ == "__main__":
-    main()
+# %%
+h1, h2 = model.layers[0]([0.05, 0.10])
+o1, o2 = model.layers[1]([h1, h2])
+E = 0.5 * ((0.01 - o1) ** 2 + (0.99 - o2) ** 2)
+h1.label, h2.label, o1.label, o2.label, E.label = "h1", "h2", "o1", "o2", "E"
+print(f"\n{explain(E)}")
+show(draw(E), "02_mazur.png")
+show(step_through(E), "02_mazur.html")
+
+# %% [markdown]
+# h1 and h2 feed both outputs, so each collects two contributions. Nothing here knows about
+# networks: it is the same rule on every edge. If you ran this as a script, open the .html files in
+# a browser, and step with the arrow keys.
+#
+# You are now ready to read the library's own engine. In the folder micrograd_nn, read value.py,
+# graph.py, ops.py and nn.py, in that order.
+#
+# ## Try it
+#
+# 1. Work out the table for `a * a + a` on paper, and then print it. How many paths does a have?
+# 2. `draw(y, answers=False)` leaves the gradients out. Fill them in by hand.
+# 3. Call `E.backward()`, and print `model.layers[1].neurons[0].w[0].grad`. Find it in the table.

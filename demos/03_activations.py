@@ -1,52 +1,91 @@
-"""Lesson 3: the five activations and their slopes. A slope near 0 means no learning."""
+# %% [markdown]
+# # Lesson 3: activations
+#
+# **Why does a neuron bend its sum at all, and which bend should it use?**
+#
+# Suppose that it does not. Then one neuron computes w₁x − b₁, and a second that reads it computes
+#
+#     w₂(w₁x − b₁) − b₂ = (w₂w₁)x − (w₂b₁ + b₂)
+#
+# That is again "a number times x, minus a number": a straight line. However many layers we stack,
+# we get no more than one neuron could do. The activation `identity`, which leaves z as it is,
+# shows this. `MLP(1, [8, 8, 1])` has one input, layers of 8, 8 and 1 neurons, and random weights.
 
-from collections.abc import Callable
-from typing import Any
+# %%
+import random
 
 import matplotlib.pyplot as plt
 import numpy as np
-from common import command_line, keep
+from common import show, start
 
-from micrograd_nn import grad, heaviside, relu, sigmoid, softplus, tanh
+from micrograd_nn import MLP, grad, heaviside, relu, sigmoid, softplus, tanh
 from micrograd_nn.viz import plot_activations
 
+random.seed(start(__name__).seed)
 
-def rescaled_sigmoid(z: Any) -> Any:
-    return 2 * sigmoid(2 * z) - 1
+xs = np.linspace(-3, 3, 121)
+figure, axes = plt.subplots(1, 2, figsize=(11, 4))
+for name, ax in zip(["identity", "tanh"], axes):
+    for _ in range(3):
+        ax.plot(xs, MLP(1, [8, 8, 1], name).predict(xs), linewidth=2)  # one output for each x
+    ax.set(title=f"Three random networks with {name}", xlabel="x", ylabel="output")
+show(figure, "03_why.png")
 
+# %% [markdown]
+# ## The usual choices
+#
+# An activation is written σ ("sigma"), and its slope σ′.
+#
+# | Name | σ(z) | In words |
+# |---|---|---|
+# | sigmoid | 1 / (1 + e⁻ᶻ) | a smooth step from 0 to 1 |
+# | tanh | (eᶻ − e⁻ᶻ) / (eᶻ + e⁻ᶻ) | a smooth step from −1 to 1 |
+# | ReLU | max(0, z) | off below 0, and a straight line above |
+# | Heaviside | 1 if z > 0, else 0 | a sharp step |
+# | softplus | ln(1 + eᶻ) | ReLU with a rounded corner |
 
-def main() -> None:
-    out = command_line(__doc__).parse_args().out
-    figure, axes = plt.subplots(2, 4, figsize=(17, 8))
+# %%
+figure, axes = plt.subplots(1, 2, figsize=(13, 5), sharey=True)
+plot_activations([sigmoid, tanh, relu], axes[0]).set(title="The three in daily use", ylim=(-1.2, 2))
+plot_activations([heaviside, softplus], axes[1]).set(title="Two more")
+show(figure, "03_activations.png")
 
-    points = [-20, -2, 0, 2, 20]
-    print(f"{'slope at z =':<12}" + "".join(f"{z:>11}" for z in points))
-    for sigma, ax in zip([heaviside, sigmoid, tanh, relu, softplus], axes.flat, strict=False):
-        print(f"{sigma.name:<12}" + "".join(f"{grad(sigma)(z):>11.3g}" for z in points))
-        plot_activations(sigma, ax).set_title(sigma.name)
-    print("Notice: sigmoid and tanh are bounded, and pay with slopes that vanish on both sides.\n")
+# %% [markdown]
+# ## The slope is what matters for learning
+#
+# Every gradient that passes back through a neuron is multiplied by σ′(z). Where that is near 0,
+# the neuron's weights hardly move. `grad(f)` gives the derivative of f as a new function, by
+# running the backward pass for us.
 
-    zs = np.linspace(-4, 4, 201)
-    gap = abs(tanh(zs) - rescaled_sigmoid(zs)).max()
-    print(f"tanh(z) and 2*sigmoid(2z) - 1 differ by at most {gap:.1e}: they are one function.")
-    print("Notice: tanh is four times as steep at 0, but the flatter one beyond |z| = 1.663.")
-    ax = plot_activations([tanh, sigmoid], axes[1, 1])
-    ax.plot(zs[::10], rescaled_sigmoid(zs[::10]), "k.", label="2·sigmoid(2z) − 1")
-    ax.set(title="tanh is a rescaled sigmoid", ylim=(-1.9, 1.1))
-    ax.legend(loc="lower right", fontsize=11)
+# %%
+points = [-20, -2, 0, 2, 20]
+print(f"{'slope at z =':<12}" + "".join(f"{z:>11}" for z in points))
+for sigma in [sigmoid, tanh, relu, heaviside, softplus]:
+    print(f"{sigma.name:<12}" + "".join(f"{grad(sigma)(z):>11.3g}" for z in points))
 
-    # The derivative of a graph is a graph, so `grad` can be applied again and again.
-    f: Callable[..., Any] = tanh
-    for order in range(1, 5):
-        f = grad(f)
-        ax = axes[1, 2] if order <= 2 else axes[1, 3]
-        style = ("#0072B2", "-") if order % 2 else ("#D55E00", "--")
-        ax.plot(zs, [f(z).data for z in zs], color=style[0], ls=style[1], label=f"order {order}")
-        ax.set(title="derivatives of tanh", xlabel="z", ylabel="derivative")
-        ax.legend(loc="lower left", fontsize=11)
-    print("Notice: each further derivative of tanh crosses zero once more.")
-    keep(figure, out / "03_activations.png")
+# %% [markdown]
+# Sigmoid and tanh stay between two bounds, and pay for it with slopes that vanish on both sides.
+# ReLU keeps the slope 1 however large z is, but has none below 0. (At its corner there is no true
+# slope, and the library uses 0.) Heaviside's is 0 everywhere.
+#
+# Sigmoid and tanh look alike because they are the same curve, stretched and shifted:
 
+# %%
+gap = max(abs(tanh(z) - (2 * sigmoid(2 * z) - 1)) for z in xs)
+print(f"\ntanh(z) and 2*sigmoid(2z) - 1 differ by at most {gap:.1e}: they are one function.")
 
-if __name__ == "__main__":
-    main()
+# %% [markdown]
+# The result of `grad` can go into `grad` again. That gives the second derivative, which is 0 where
+# a curve is steepest:
+
+# %%
+for z in (-1, 0, 1):
+    print(f"tanh at {z:2}: slope {grad(tanh)(z):.3f}, second derivative {grad(grad(tanh))(z):z.3f}")
+
+# %% [markdown]
+# ## Try it
+#
+# 1. Draw the random networks with "relu". What do they look like, and why do they all bend at 0?
+#    (Biases start at 0.)
+# 2. Any function will do as an activation. Plot `lambda z: z * sigmoid(z)` with its slope.
+# 3. At 0, tanh is four times as steep as the sigmoid. Find the z from which it is the flatter one.

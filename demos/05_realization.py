@@ -1,50 +1,83 @@
-"""Lesson 5: a network is its weights. It becomes a function once we choose an activation."""
+# %% [markdown]
+# # Lesson 5: what a network can compute
+#
+# **Which functions can a network be?**
+#
+# First, some shorthand. Write a layer's weights as a table A with one row for each neuron (a
+# *matrix*), and its biases as a list b (a *vector*). Then A x is the list of all the neurons'
+# weighted sums, and the layer computes σ(A x − b). A whole network is a list of such pairs, called
+# Φ ("phi"):
+#
+#     Φ = ((A₁, b₁), (A₂, b₂))      computes      A₂ σ(A₁ x − b₁) − b₂
+#
+# The last layer has no σ, so that the output can be any number. Such a layer is called *affine*.
+#
+# Φ is only numbers. It becomes a function when we choose σ, and that function is called its
+# *realization*. Here is one Φ with three hidden neurons, realized in four ways.
 
+# %%
 import matplotlib.pyplot as plt
 import numpy as np
-from common import command_line, keep
+from common import show, start
 
 from micrograd_nn import MLP
 
+start(__name__)
 
-def piecewise_sine(width: int) -> MLP:
-    """A ReLU net through width + 1 points of the sine curve. No training is needed.
+phi = [([[3], [3], [3]], [-3, 0, 3]), ([[1, -2, 1]], [0])]
+xs = np.linspace(-3, 3, 601)
+figure, axes = plt.subplots(1, 4, figsize=(16, 4))
+for sigma, ax in zip(["heaviside", "tanh", "relu", "softplus"], axes):
+    ax.plot(xs, MLP.from_matrices(phi, sigma).predict(xs), color="#0072B2", linewidth=2.5)
+    ax.set(title=f"Φ with {sigma}", xlabel="x", ylabel="output")
+show(figure, "05_realization.png")
 
-    The neuron relu(x − knot) is 0 up to its knot and rises after it. So its outgoing weight
-    bends the line at that knot, and changes nothing to the left.
-    """
-    knots = np.linspace(0, 2 * np.pi, width + 1)
-    slopes = np.diff(np.sin(knots)) / np.diff(knots)
-    bends = np.diff(slopes, prepend=0)
-    return MLP.from_matrices([(np.ones((width, 1)), knots[:-1]), ([bends], [0])], "relu")
-
-
-def main() -> None:
-    out = command_line(__doc__).parse_args().out
-    figure, (top, bottom) = plt.subplots(2, 4, figsize=(17, 8))
-
-    phi = [([[3], [3], [3]], [-3, 0, 3]), ([[1, -2, 1]], [0])]
-    xs = np.linspace(-3, 3, 301)
-    for sigma, ax in zip(["heaviside", "tanh", "relu", "softplus"], top, strict=True):
-        ax.plot(xs, MLP.from_matrices(phi, sigma).predict(xs), color="#0072B2", linewidth=2.5)
-        ax.set(title=f"one Φ, realized with {sigma}", xlabel="x", ylabel="output")
-    print(f"phi = {phi}")
-    print("Notice: the same weights give steps, a wave, a tent or a bump.\n")
-
-    xs = np.linspace(0, 2 * np.pi, 301)
-    print("width  largest error against sin(x)")
-    for width, ax in zip([3, 6, 12, 24], bottom, strict=True):
-        ys = piecewise_sine(width).predict(xs)
-        print(f"{width:5}  {abs(ys - np.sin(xs)).max():.4f}")
-        ax.plot(xs, np.sin(xs), "k--", label="sin x")
-        ax.plot(xs, ys, color="#D55E00", linewidth=2.5, label="network")
-        ax.set(title=f"{width} ReLU neurons", xlabel="x", ylabel="output")
-        ax.legend()
-    print(
-        "Notice: each neuron adds one straight piece. Twice the width, about a quarter the error."
-    )
-    keep(figure, out / "05_realization.png")
+# %% [markdown]
+# The same weights give steps, a wave, a tent or a bump.
+#
+# ## Any curve, from straight pieces
+#
+# The tent shows how to go further. The neuron relu(x − k) is 0 up to the point k, and rises after
+# it. So adding c · relu(x − k) to a function changes nothing to the left of k, and changes the
+# slope by c from k on. With one neuron for each bend, we can join up any points that we like. No
+# training is needed.
 
 
-if __name__ == "__main__":
-    main()
+# %%
+def through(xs: list[float], ys: list[float]) -> MLP:
+    """A network that joins these points with straight pieces: one hidden neuron for each piece."""
+    slopes = np.diff(ys) / np.diff(xs)  # np.diff gives the differences of neighbours
+    bends = np.diff(slopes, prepend=0)  # how much the slope changes where each piece begins
+    hidden = ([[1] for _ in bends], xs[:-1])
+    last = ([bends], [-ys[0]])
+    return MLP.from_matrices([hidden, last], "relu")
+
+
+xs = np.linspace(0, 5, 601)
+figure, axes = plt.subplots(1, 4, figsize=(16, 4), sharey=True)
+print("neurons  largest error against sin(x)")
+for width, ax in zip([3, 6, 12, 24], axes):
+    knots = np.linspace(0, 5, width + 1)
+    outputs = through(list(knots), list(np.sin(knots))).predict(xs)
+    print(f"{width:7}  {abs(outputs - np.sin(xs)).max():.4f}")
+    ax.plot(xs, np.sin(xs), "k--", label="sin x")
+    ax.plot(xs, outputs, color="#D55E00", linewidth=2.5, label="network")
+    ax.plot(knots, np.sin(knots), "o", color="#0072B2", label="ends of the pieces")
+    ax.set(title=f"{width} neurons, {width} pieces", xlabel="x", ylabel="output")
+axes[0].legend(fontsize=11)
+show(figure, "05_pieces.png")
+
+# %% [markdown]
+# Twice the neurons leave about a quarter of the error, and there is no limit to this. It is a case
+# of the *universal approximation theorem*: with one hidden layer that is wide enough, a network
+# can come as close as we like to any continuous function, on a bounded range of inputs. This holds
+# for sigmoid and tanh too, and for any number of inputs.
+#
+# The theorem says that good weights *exist*. It does not say how to find them from examples,
+# which is the subject of the next lesson.
+#
+# ## Try it
+#
+# 1. Approximate x², or a curve of your own. Where is the error largest?
+# 2. Plot the 24-neuron network from −3 to 10. What does it know about sin x out there?
+# 3. Change `phi` so that the tent is twice as high and stands at x = 1.

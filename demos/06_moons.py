@@ -1,57 +1,129 @@
-"""Lesson 6: train a network with every step written out: forward, backward, update."""
+# %% [markdown]
+# # Lesson 6: training, with every step written out
+#
+# **How does a network find its weights by itself?**
+#
+# By the loop of lesson 1, now on a whole *model*, which is our word for any function with
+# parameters. Each step has three parts: compute the loss (forward), find the gradients (backward),
+# and move every parameter a little downhill (update).
+#
+# ## First, the mistake that everybody makes
+#
+# We begin with a single affine neuron, w·x − b, which should learn the line 2x + 1. This loop
+# looks complete, but one line is missing.
+
+# %%
+import copy
 
 import matplotlib.pyplot as plt
-from common import command_line, keep
+from common import show, start
 from sklearn.datasets import make_moons
 
-from micrograd_nn import MLP, Value, relu
-from micrograd_nn.viz import plot_decision_boundary, plot_learning_curves
+from micrograd_nn import MLP, Neuron, Value, mse, relu
+from micrograd_nn.viz import animate_training, plot_decision_boundary, plot_learning_curves
 
-STEPS, RATE, WEIGHT_DECAY = 200, 0.3, 0.0002
+seed = start(__name__).seed
 
+xs, targets = [-1, 0, 1], [-1, 1, 3]
+line, forgetful = Neuron(1, "identity", seed=seed), []
+for _ in range(80):
+    loss = mse([line([x]) for x in xs], targets)
+    loss.backward()
+    for p in line.parameters():
+        p.data -= 0.05 * p.grad
+    forgetful.append(loss.data)
+print(f"Without zero_grad, the loss still reaches {max(forgetful[-20:]):.2f} in the last 20 steps.")
 
-def train(seed: int) -> tuple[MLP, list[float]]:
-    X, labels = make_moons(100, noise=0.1, random_state=2 * seed)
-    signs = 2 * labels - 1  # the classes as -1 and +1
-    model = MLP(2, [16, 16, 1], "relu", seed=seed)
-    losses = []
-    for step in range(STEPS):
-        # Forward. The hinge loss is 0 for a point that is on its own side by a margin of 1.
-        scores = [model(x) for x in X]
-        margins = [t * score for t, score in zip(signs, scores, strict=True)]
-        loss = sum((relu(1 - margin) for margin in margins), Value(0)) / len(X)
+# %% [markdown]
+# `backward()` *adds* to each parameter's `.grad`. So by now a `.grad` is the sum of all the
+# gradients so far. At the bottom of the valley the new gradient is 0, but the sum is not, and it
+# carries the weights on up the other side. The cure is `zero_grad()`, before each `backward()`.
 
-        # Backward. Gradients add up, so the last step's must go first.
-        model.zero_grad()
-        loss.backward()
+# %%
+line, mended = Neuron(1, "identity", seed=seed), []
+for _ in range(80):
+    loss = mse([line([x]) for x in xs], targets)
+    line.zero_grad()  # the missing line
+    loss.backward()
+    for p in line.parameters():
+        p.data -= 0.05 * p.grad
+    mended.append(loss.data)
+print(f"With zero_grad, it reaches only {max(mended[-20:]):.1g}.")
 
-        # Update. Go downhill in ever smaller steps; weight decay pulls each weight toward 0.
-        rate = RATE * (1 - step / STEPS)
-        for p in model.parameters():
-            p.data -= rate * (p.grad + WEIGHT_DECAY * p.data)
-        losses.append(loss.data)
-    return model, losses
+figure, ax = plt.subplots(figsize=(8, 4.5))
+plot_learning_curves({"with zero_grad": mended, "without": forgetful}, ax)
+ax.set(xlabel="step", ylim=(0, 1.3 * max(forgetful)))  # room for the legend
+ax.legend(loc="upper center", ncols=2)
+show(figure, "06_zero_grad.png")
 
+# %% [markdown]
+# A plot of the loss during training, like that one, is called a *learning curve*.
+#
+# ## Two moons
+#
+# Now a real task. There are 100 points in two interlocking half circles, and no straight line can
+# part them. The network gives each point a *score*, which should be positive for one moon and
+# negative for the other. We write the right answer as a sign t, +1 or −1, so t · score is positive
+# when the network is right. The *hinge loss* asks for it to be right by at least 1:
+#
+#     loss = max(0, 1 − t · score), averaged over the points
+#
+# We also let the learning rate shrink to 0: long strides at first, and then small ones to settle.
 
-def accuracy_on_fresh_points(model: MLP, seed: int) -> float:
-    X, labels = make_moons(1000, noise=0.1, random_state=2 * seed + 1)
-    return float((labels == [score > 0 for score in model.predict(X)]).mean())
+# %%
+X, labels = make_moons(100, noise=0.1, random_state=2 * seed)  # a label is a class: 0 or 1
+signs = 2 * labels - 1
+model = MLP(2, [8, 8, 1], "relu", seed=seed)
+STEPS = 250
 
+losses, snapshots = [], []
+for step in range(STEPS):
+    if step % 15 == 0:
+        snapshots.append(copy.deepcopy(model))  # for the film below
 
-def main() -> None:
-    options = command_line(__doc__).parse_args()
-    print(f"Training on 100 points for {STEPS} steps ...")
-    model, losses = train(options.seed)
-    print(f"{model}: the loss fell from {losses[0]:.3f} to {losses[-1]:.3f}")
-    print(f"Accuracy on 1,000 fresh points: {accuracy_on_fresh_points(model, options.seed):.3f}")
-    print("Notice: the boundary is made of straight pieces, because ReLU is.")
+    # Forward
+    terms = [relu(1 - t * model(x)) for x, t in zip(X, signs)]
+    loss = sum(terms, start=Value(0)) / len(X)
 
-    figure, (left, right) = plt.subplots(1, 2, figsize=(12, 4.5))
-    plot_learning_curves({"hinge loss": losses}, left).set_title("Training")
-    X, labels = make_moons(200, noise=0.1, random_state=2 * options.seed + 1)
-    plot_decision_boundary(model, X, labels, right).set_title("Points that it has never seen")
-    keep(figure, options.out / "06_moons.png")
+    # Backward
+    model.zero_grad()
+    loss.backward()
 
+    # Update
+    lr = 0.7 * (1 - step / STEPS)
+    for p in model.parameters():
+        p.data -= lr * p.grad
+    losses.append(loss.data)
+print(f"\nIn {STEPS} steps on the moons, the loss fell from {losses[0]:.3f} to {losses[-1]:.3f}.")
 
-if __name__ == "__main__":
-    main()
+# %% [markdown]
+# ## Did it learn the moons, or only these points?
+#
+# We test it on fresh points. The share that it gets right is its *accuracy*.
+
+# %%
+X_fresh, labels_fresh = make_moons(1000, noise=0.1, random_state=2 * seed + 1)
+answers = [score > 0 for score in model.predict(X_fresh)]
+accuracy = (answers == labels_fresh).mean()
+print(f"Accuracy on 1,000 fresh points: {accuracy:.3f}")
+
+figure, (left, right) = plt.subplots(1, 2, figsize=(12, 4.5))
+plot_learning_curves({"hinge loss": losses}, left).set(title="Training", xlabel="step")
+plot_decision_boundary(model, X_fresh[:200], labels_fresh[:200], right, threshold=0)
+right.set_title("Points that it has never seen")
+show(figure, "06_moons.png")
+
+# %% [markdown]
+# The boundary is made of straight pieces, because ReLU is. Here is the training as a film. Each
+# small picture shows where one hidden neuron is active. Those of the first layer each see a
+# straight edge, and those of the second combine the edges into shapes.
+
+# %%
+show(animate_training([*snapshots, model], X, labels), "06_training.gif")
+
+# %% [markdown]
+# ## Try it
+#
+# 1. Write `p -= lr * p.grad`, without `.data`, and read the error. Why would that train nothing?
+# 2. Use "tanh", or the layers [2, 1], or just [1]. Guess the boundary's shape before you look.
+# 3. Make the learning rate 100 times smaller, and then 10 times larger.

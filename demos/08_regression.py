@@ -1,65 +1,146 @@
-"""Lesson 8: predict a number, how far diabetes has progressed after a year.
+# %% [markdown]
+# # Lesson 8: overfitting
+#
+# **If the loss goes to 0, is the model perfect?**
+#
+# This time we predict a number, which is called *regression*: how far a patient's diabetes has
+# progressed after a year, from ten measurements. The data, which scikit-learn ships, is from
+# Efron, Hastie, Johnstone and Tibshirani (2004). This is a lesson, not a medical tool.
+#
+# We split the patients in three. The *training set* moves the weights. The *validation set* is
+# held out, and we watch it to make choices. The *test set* is looked at only once, at the end, so
+# that none of our choices can have been fitted to it.
 
-The data, which scikit-learn ships, is from Efron, Hastie, Johnstone and Tibshirani (2004).
-This is a lesson, not a medical tool.
-"""
-
-from typing import Any
+# %%
+import copy
+import math
 
 import matplotlib.pyplot as plt
 import numpy as np
-from common import command_line, keep
+from common import show, start
 from sklearn.datasets import load_diabetes
-from sklearn.metrics import r2_score
-from sklearn.model_selection import KFold
-from sklearn.preprocessing import StandardScaler
 
 from micrograd_nn import MLP, Adam, fit, mse
+from micrograd_nn.viz import plot_learning_curves
 
-LAYERS = {"linear": [1], "MLP": [8, 1]}  # with one layer, the network is an affine map
+seed = start(__name__).seed
 
-
-def cross_validate(nouts: list[int], seed: int) -> tuple[Any, list[float]]:
-    """Each patient's prediction from the fold that held them out, and each fold's R²."""
-    X, y = load_diabetes(return_X_y=True)
-    predictions, scores = np.zeros(len(y)), []
-    for seen, unseen in KFold(5, shuffle=True, random_state=seed).split(X):
-        # Scale the targets too: weights start near 1, and would need ages to reach 300.
-        scale, centre, spread = StandardScaler().fit(X[seen]), y[seen].mean(), y[seen].std()
-        model = MLP(X.shape[1], nouts, "tanh", seed=seed)
-        optimizer = Adam(model.parameters(), lr=0.02, weight_decay=0.03)
-
-        def slow_down(epoch: int, loss: float, optimizer: Adam = optimizer) -> None:
-            optimizer.lr *= 0.9
-
-        fit(
-            model, scale.transform(X[seen]), (y[seen] - centre) / spread,
-            loss=mse, optimizer=optimizer, epochs=30, batch_size=16, seed=seed, on_epoch=slow_down,
-        )  # fmt: skip
-        predictions[unseen] = centre + spread * np.array(model.predict(scale.transform(X[unseen])))
-        scores.append(r2_score(y[unseen], predictions[unseen]))
-    return predictions, scores
+X, y = load_diabetes(return_X_y=True)
+training, validation, test = np.split(np.random.default_rng(seed).permutation(len(y)), [80, 180])
+X = (X - X[training].mean(axis=0)) / X[training].std(axis=0)
+y = (y - y[training].mean()) / y[training].std()  # so always answering 0 gives a loss of about 1
 
 
-def main() -> None:
-    options = command_line(__doc__).parse_args()
-    y = load_diabetes().target
-    figure, axes = plt.subplots(1, 2, figsize=(11, 5.5), sharey=True)
-    print("R^2 on held-out patients, over 5 folds (0 is guessing the mean, 1 is perfect):")
-    scores = {}
-    for (name, nouts), ax in zip(LAYERS.items(), axes, strict=True):
-        predictions, scores[name] = cross_validate(nouts, options.seed)
-        print(f"  {name:<7}{np.mean(scores[name]):.3f} +/- {np.std(scores[name], ddof=1):.3f}")
-        ax.scatter(y, predictions, s=14, color="#0072B2", alpha=0.6)
-        ax.axline((150, 150), slope=1, color="black", linestyle="--", label="perfect")
-        title = f"{name}: R² = {np.mean(scores[name]):.3f}"
-        ax.set(title=title, xlabel="true progression", ylabel="predicted progression")
-        ax.legend()
-    better = np.mean(scores["MLP"]) - np.mean(scores["linear"]) > np.std(scores["MLP"], ddof=1)
-    verdict = "beats" if better else "does not beat"
-    print(f"Notice: the MLP {verdict} the linear model by more than the spread.")
-    keep(figure, options.out / "08_regression.png")
+def loss_on(patients: np.ndarray, model: MLP) -> float:
+    return float(mse(model.predict(X[patients]), y[patients]))
 
 
-if __name__ == "__main__":
-    main()
+# %% [markdown]
+# ## Too much freedom
+#
+# Our network has 193 parameters, and only 80 patients to learn from. `fit` calls `on_epoch` after
+# every epoch, and we use that to note the loss on the validation set.
+
+# %%
+EPOCHS = 150
+
+
+def train(weight_decay: float) -> tuple[MLP, dict[str, list[float]]]:
+    model, held_out = MLP(10, [16, 1], seed=seed), []
+    losses = fit(
+        model,
+        X[training],
+        y[training],
+        loss=mse,
+        optimizer=Adam(model.parameters(), lr=0.03, weight_decay=weight_decay),
+        epochs=EPOCHS,
+        on_epoch=lambda epoch, loss: held_out.append(loss_on(validation, model)),
+    )
+    print(f"  training loss {losses[-1]:.3f}, validation loss {held_out[-1]:.3f}")
+    return model, {"training": losses, "validation": held_out}
+
+
+print(f"After {EPOCHS} epochs:")
+free, free_curves = train(weight_decay=0)
+
+# %% [markdown]
+# The training loss is close to 0, and yet the model is bad. Part of each patient's outcome is
+# chance, which no measurement predicts. The network has bent itself to fit that chance in these 80
+# patients, and the bends mislead it on everybody else. This is *overfitting*. The training loss
+# can never reveal it; only held-out data can.
+#
+# ## First remedy: weight decay
+#
+# Sharp bends need large weights. Weight decay adds a price, decay · w²/2 for each parameter, to
+# the loss. Its gradient, decay · w, pulls every weight toward 0, so a weight stays large only if
+# it helps with many patients.
+
+# %%
+print("With weight decay:")
+decayed, decayed_curves = train(weight_decay=0.1)
+
+# %% [markdown]
+# ## Second remedy: early stopping
+#
+# A network tends to learn the broad pattern first, and the accidents later. So keep a copy of the
+# model whenever the validation loss is the best so far, and stop when it has not improved for a
+# while. Raising `StopIteration` in `on_epoch` ends `fit`.
+
+# %%
+model = MLP(10, [16, 1], seed=seed)
+best, best_loss, best_epoch = model, math.inf, 0
+
+
+def keep_the_best(epoch: int, training_loss: float) -> None:
+    global best, best_loss, best_epoch
+    loss = loss_on(validation, model)
+    if loss < best_loss:
+        best, best_loss, best_epoch = copy.deepcopy(model), loss, epoch
+    elif epoch - best_epoch >= 20:
+        raise StopIteration
+
+
+optimizer = Adam(model.parameters(), lr=0.03)
+losses = fit(
+    model,
+    X[training],
+    y[training],
+    loss=mse,
+    optimizer=optimizer,
+    epochs=EPOCHS,
+    on_epoch=keep_the_best,
+)
+print(f"With early stopping:\n  stopped after {len(losses)} epochs, and kept epoch {best_epoch}")
+
+figure, (left, right) = plt.subplots(1, 2, figsize=(13, 4.8), sharey=True)
+plot_learning_curves(free_curves, left).set_title("No remedy")
+plot_learning_curves(decayed_curves, right).set_title("Weight decay")
+left.plot(best_epoch, best_loss, "k*", markersize=15, label="kept by early stopping")
+left.set_ylim(0, 1.4 * max(free_curves["validation"][-1], 1))
+left.legend()
+show(figure, "08_regression.png")
+
+# %% [markdown]
+# ## The verdict
+#
+# Only now do we open the test set.
+
+# %%
+results = {
+    "always the mean": float(np.mean(y[test] ** 2)),
+    "no remedy": loss_on(test, free),
+    "weight decay": loss_on(test, decayed),
+    "early stopping": loss_on(test, best),
+}
+print(f"\nLoss on {len(test)} test patients:")
+for name, result in results.items():
+    print(f"  {name:<16}{result:.3f}")
+
+# %% [markdown]
+# Both remedies make the training loss *worse*, and the model better.
+#
+# ## Try it
+#
+# 1. The best remedy is more data. Change the split from [80, 180] to [280, 360].
+# 2. Try a weight decay of 0.001, and of 10. A model that is held too tight *underfits*.
+# 3. Use the layers [1] in place of [16, 1]. Can 11 parameters overfit as badly?

@@ -1,85 +1,118 @@
-"""Lesson 9: going back through a layer multiplies the gradient by slopes and weights.
+# %% [markdown]
+# # Lesson 9: vanishing gradients
+#
+# **Why is a deep network, one with many layers, hard to train?**
+#
+# The chain rule multiplies along a path. On its way back through one layer, a gradient is
+# multiplied by the activation's slope and by weights. If that factor is typically ¼, then after
+# ten layers (¼)¹⁰ is left: one millionth. The first layers then hardly learn.
+#
+# We compare three networks with ten hidden layers of six neurons. The first has tanh, whose slope
+# is 1 at 0, and the library's usual starting weights. Each of the others makes *one* of the two
+# factors small. The sigmoid's slope is at most ¼. And `init`, the *initialization*, is the rule
+# that draws each starting weight.
 
-Ten factors of 0.25, the sigmoid's steepest slope, make one millionth.
-"""
-
+# %%
 import random
-from typing import Any
+from collections.abc import Callable
 
 import matplotlib.pyplot as plt
 import numpy as np
-from common import command_line, keep
+from common import show, start
 
 from micrograd_nn import MLP, SGD, fit, mse
-from micrograd_nn.initialization import Init, he_uniform
 from micrograd_nn.viz import plot_gradient_sizes, plot_learning_curves
 
-DEPTH, WIDTH, SEEDS = 10, 6, 20
-ACTIVATIONS = ["sigmoid", "tanh", "relu", "softplus", "heaviside"]
-INITS: dict[str, Init] = {
-    "default, U(-sqrt(6/n), sqrt(6/n))": he_uniform,
-    "small, U(-0.3, 0.3)": lambda rng, nin: rng.uniform(-0.3, 0.3),
+random.seed(start(__name__).seed)
+
+LAYERS = [6] * 10 + [1]
+RECIPES: dict[str, Callable[[], MLP]] = {
+    "tanh": lambda: MLP(1, LAYERS, "tanh"),
+    "sigmoid": lambda: MLP(1, LAYERS, "sigmoid"),
+    "tanh, small weights": lambda: MLP(1, LAYERS, init=lambda rng, nin: rng.uniform(-0.2, 0.2)),
 }
+xs = np.linspace(-1.5, 1.5, 12)
+targets = np.sin(2 * xs)  # the task: learn this curve
 
+# %% [markdown]
+# ## How much gradient reaches each layer?
+#
+# One backward pass tells us. A single random start may be a fluke, so we take 15 of each kind, and
+# report the middle one, the *median*.
 
-def after_backward(sigma: str, init: Init, X: Any, y: Any, width: int = WIDTH) -> MLP:
-    model = MLP(2, [width] * DEPTH + [1], sigma, init=init)
-    mse([model(x) for x in X], y).backward()
-    return model
+# %%
+starts = {name: [build() for _ in range(15)] for name, build in RECIPES.items()}
+print("The largest gradient in the first layer:")
+for name, models in starts.items():
+    for model in models:
+        mse([model([x]) for x in xs], targets).backward()
+    largest = [max(abs(p.grad) for p in model.layers[0].parameters()) for model in models]
+    print(f"  {name:<21}{np.median(largest):.1e}")
 
+figure, ax = plt.subplots(figsize=(8, 5))
+plot_gradient_sizes(starts, ax).set_title("The gradient travels from right to left")
+show(figure, "09_vanishing_gradients.png")
 
-def dead_units(model: MLP, X: Any) -> int:
-    """Hidden neurons whose slope is exactly 0 for every example, so that they can never learn."""
-    dead = 0
-    for layer in model.layers[:-1]:
-        rows = [layer(x) for x in X]
-        dead += sum(all(y.slopes()[0] == 0 for y in column) for column in zip(*rows, strict=True))
-        X = rows
-    return dead
+# %% [markdown]
+# Each step on that vertical axis is a *factor*, so a straight line means the same factor in every
+# layer. With tanh the gradient arrives nearly whole. With the sigmoid it fades on its way back.
+#
+# With small weights it is tiny in *every* layer. A weight's gradient is its input times the
+# gradient that arrives, and small weights also make the inputs fade on their way forward. So the
+# early layers lack the one, and the late layers the other.
+#
+# ## Does it matter?
+#
+# We train one network of each kind, with plain gradient descent. The baseline is a model that
+# ignores x and always answers the mean of the targets.
 
+# %%
+baseline, curves = float(np.var(targets)), {}
+print(f"\nThe loss after training. Always answering the mean gives {baseline:.3f}.")
+for name, build in RECIPES.items():
+    model = build()
+    optimizer = SGD(model.parameters(), lr=0.005)
+    curves[name] = fit(model, xs, targets, loss=mse, optimizer=optimizer, epochs=200)
+    print(f"  {name:<21}{curves[name][-1]:.3f}")
 
-def main() -> None:
-    options = command_line(__doc__).parse_args()
-    random.seed(options.seed)
-    X = [[random.uniform(-1.5, 1.5) for _ in range(2)] for _ in range(12)]
-    y = [a * b for a, b in X]
-    figure, axes = plt.subplots(2, 2, figsize=(14, 10), sharey="row")
+figure, ax = plt.subplots(figsize=(8, 5))
+plot_learning_curves(curves, ax)
+ax.axhline(baseline, color="black", linewidth=1, label="baseline: always the mean")
+ax.set(title="Without a gradient, only the mean is learned", ylim=(0, 2 * baseline))
+ax.legend()
+show(figure, "09_training.png")
 
-    print(f"{DEPTH} hidden layers of {WIDTH} neurons, over {SEEDS} random starts each.")
-    for (name, init), (top, bottom) in zip(INITS.items(), axes.T, strict=True):
-        print(f"\nWeights {name}")
-        print("  activation  layer 1's largest gradient  dead units  loss before, after training")
-        models, curves = {}, {}
-        for sigma in ACTIVATIONS:
-            group = [after_backward(sigma, init, X, y) for _ in range(SEEDS)]
-            first = np.median([max(abs(p.grad) for p in m.layers[0].parameters()) for m in group])
-            dead = np.mean([dead_units(m, X) for m in group]) / (DEPTH * WIDTH)
-            if first > 0:  # a log axis has no place for Heaviside's 0
-                models[sigma] = group
+# %% [markdown]
+# Where the gradient vanishes, training stalls at the baseline. The last layer's bias still learns
+# the mean, but nothing learns to use x.
+#
+# ## Is ReLU the cure?
+#
+# Its slope is 1 whenever the neuron is on, and that is why deep networks use it. But when it is
+# off, the slope is exactly 0. A neuron that is off for *every* example gets no gradient, so it
+# stays off: it is *dead*. A wide layer can spare a few. In a narrow one, all may die, and then
+# nothing passes.
 
-            model = MLP(2, [WIDTH] * DEPTH + [1], sigma, init=init)
-            optimizer = SGD(model.parameters(), lr=0.01, momentum=0.8)
-            curves[sigma] = losses = fit(model, X, y, loss=mse, optimizer=optimizer, epochs=60)
-            print(f"  {sigma:<12}{first:26.1e}{dead:12.0%}{losses[0]:13.3f},{losses[-1]:15.3f}")
-        plot_gradient_sizes(models, top).set_title(f"Weights {name}")
-        plot_learning_curves(curves, bottom).set(
-            title="Training one such network", ylim=(0, 2 * np.var(y))
-        )
-
-    print(f"\nAlways answering the mean would give a loss of {np.var(y):.3f}.")
-    print("Notice: where little gradient reaches layer 1, training stalls near that loss.")
-    print("A low, flat line is no better: there the signal also fades on its way forward.")
-    print("With Heaviside only the affine last layer can learn.")
-    narrow = [
-        after_backward("relu", lambda rng, _: rng.uniform(-1, 1), X[:1], y[:1], 2)
-        for _ in range(100)
-    ]
-    blocked = sum(not any(p.grad for p in m.layers[0].parameters()) for m in narrow)
+# %%
+print("\nOf 40 ReLU networks with ten hidden layers:")
+for width in (2, 12):
+    blocked = dead = 0
+    for _ in range(40):
+        model = MLP(1, [width] * 10 + [1], "relu")
+        mse([model([x]) for x in xs[::3]], targets[::3]).backward()
+        blocked += not any(p.grad for p in model.layers[0].parameters())
+        rows = xs[::3]
+        for layer in model.layers[:-1]:
+            rows = np.array(layer.predict(rows))  # one row per example, one column per neuron
+            dead += int((rows == 0).all(axis=0).sum())
+    share = dead / (40 * 10 * width)
     print(
-        f"Notice: ReLU is no cure-all. At width 2, {blocked} of 100 starts pass layer 1 exactly 0."
+        f"  at width {width:2}, {blocked:2} give layer 1 no gradient; {share:.0%} of neurons dead"
     )
-    keep(figure, options.out / "09_vanishing_gradients.png")
 
-
-if __name__ == "__main__":
-    main()
+# %% [markdown]
+# ## Try it
+#
+# 1. Give the sigmoid network two hidden layers, and a rate of 0.3. Does it learn now?
+# 2. Start tanh with weights between −3 and 3. The factor is now above 1, and gradients *explode*.
+# 3. Train the sigmoid network with `Adam`. It divides each gradient by its size; does that help?

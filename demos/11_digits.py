@@ -1,80 +1,121 @@
-"""Lesson 11: the same mathematics on NumPy arrays, fast enough to read handwriting.
+# %% [markdown]
+# # Lesson 11: the same mathematics on arrays
+#
+# **Reading handwriting takes thousands of weights. How do we make that fast?**
+#
+# A `Value` holds one number, a *scalar*, and Python spends far longer on making the node than on
+# the arithmetic. A `Tensor` is a node that holds a whole NumPy *array*: a list, a table or a stack
+# of tables of numbers. Its *shape* gives its size along each *axis*, so (2, 3) is 2 rows of 3.
+#
+# The chain rule is the same, and only two things are new.
 
-The digits, which scikit-learn ships, are from Alpaydin and Kaynak.
-"""
-
+# %%
 import time
-from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-from common import command_line, keep
+from common import show, start
 from sklearn.datasets import load_digits
 from sklearn.model_selection import train_test_split
 
-from micrograd_nn import MLP, Adam, cross_entropy, fit
-from micrograd_nn.tensor import TensorMLP, verify
+from micrograd_nn import MLP, Adam, cross_entropy, fit, softmax
+from micrograd_nn.tensor import Tensor, TensorMLP, verify
 
-BATCH, EPOCHS = 64, 60
+seed = start(__name__).seed
+
+# %% [markdown]
+# ## Broadcasting
+#
+# Arithmetic goes entry by entry. If one side is a single row, it is used again for each row of the
+# other, which is called *broadcasting*. Each of its entries then has several paths to the result,
+# and where paths meet, gradients add. So here c[j] collects the sum of column j.
+
+# %%
+c = Tensor([1, 1, 1])
+(Tensor([[0, 1, 2], [3, 4, 5]]) * c).sum().backward()
+print(f"c.grad = {c.grad}")
+
+# %% [markdown]
+# ## The matrix product
+#
+# `A @ x` gives the weighted sum of x with each row of A: a whole layer in one operation. The entry
+# x[j] is used by every row, with the slope A[i][j], so it too collects a sum. And the slope to each
+# weight is its input, as in lesson 2.
+
+# %%
+A, x = Tensor([[1, 2], [3, 4]]), Tensor([10, 100])
+z = A @ x
+z.sum().backward()
+print(f"A @ x = {z.data}, x.grad = {x.grad}, A.grad = {A.grad.tolist()}")
+
+# %% [markdown]
+# ## Ten classes
+#
+# For ten digits, the last layer gives ten logits. *Softmax* turns them into probabilities: raise e
+# to each, and divide by the total. The loss, *cross-entropy*, is −ln of the probability given to
+# the true class. It is lesson 7's loss, for more than two classes. `cross_entropy` does the
+# softmax itself, so it is given the logits.
+
+# %%
+logits = np.array([2.0, 1.0, -1.0])
+print(f"\nsoftmax({logits}) = {softmax(logits).round(3)}")
+print("Loss if the true class is 0, 1, 2:", [round(cross_entropy(logits, k), 3) for k in range(3)])
+
+# %% [markdown]
+# ## Handwritten digits
+#
+# Each picture has 8 × 8 pixels, so the network has 64 inputs. The data, which scikit-learn ships,
+# is from Alpaydin and Kaynak. `TensorMLP` is `MLP` on Tensors. Before we trust it, `verify` runs
+# the same weights on both engines, and compares the outputs, the loss and every gradient.
+
+# %%
+pixels, digits = load_digits(return_X_y=True)
+X, X_test, y, y_test = train_test_split(
+    pixels / 16, digits, test_size=0.25, stratify=digits, random_state=seed
+)
+model = TensorMLP(64, [96, 10], "relu", seed=seed)
+print(f"\n{verify(model, X[:64], y[:64], cross_entropy)}")
 
 
-def split(seed: int) -> Any:
-    X, y = load_digits(return_X_y=True)
-    return train_test_split(X / 16, y, test_size=0.25, stratify=y, random_state=seed)
+def train(model: MLP, X: np.ndarray, y: np.ndarray, epochs: int) -> float:
+    """The same call for either engine. Returns the seconds that it took."""
+    adam, began = Adam(model.parameters(), lr=0.003, weight_decay=0.0003), time.perf_counter()
+    fit(model, X, y, loss=cross_entropy, optimizer=adam, epochs=epochs, batch_size=64, seed=seed)
+    return time.perf_counter() - began
 
 
-def train(model: MLP, X: Any, y: Any, epochs: int, seed: int) -> float:
-    """The same call for either backend. Returns the seconds that it took."""
-    optimizer = Adam(model.parameters(), lr=0.003, weight_decay=0.0003)
-    start = time.perf_counter()
-    fit(
-        model,
-        X,
-        y,
-        loss=cross_entropy,
-        optimizer=optimizer,
-        epochs=epochs,
-        batch_size=BATCH,
-        seed=seed,
-    )
-    return time.perf_counter() - start
+seconds = train(model, X, y, epochs=60)
+answers = model.predict(X_test).argmax(axis=1)  # for each picture, the class with the largest logit
+accuracy = np.mean(answers == y_test)
+print(f"\nTrained in {seconds:.2f} s. Accuracy on {len(y_test)} held-out digits: {accuracy:.3f}")
 
+scalar = train(model.to_mlp(), X[:64], y[:64], epochs=3) / 3
+tensor = train(TensorMLP.from_mlp(model), X[:64], y[:64], epochs=200) / 200
+print(f"One step on 64 digits: Values {scalar * 1e3:.0f} ms, Tensors {tensor * 1e3:.2f} ms.")
 
-def new_model(seed: int) -> TensorMLP:
-    return TensorMLP(64, [96, 10], "relu", seed=seed)
+# %% [markdown]
+# The arithmetic is the same. Python's overhead is now paid once per array, and not per number.
+# Here are some of its answers.
 
-
-def main() -> None:
-    options = command_line(__doc__).parse_args()
-    X, X_test, y, y_test = split(options.seed)
-    model = new_model(options.seed)
-    print(f"{model}\n{verify(model, X[:BATCH], y[:BATCH], cross_entropy)}\n")
-
-    seconds = train(model, X, y, EPOCHS, options.seed)
-    answers = model.predict(X_test).argmax(axis=1)
-    wrong = np.flatnonzero(answers != y_test)
-    print(f"Trained in {seconds:.2f} s. Accuracy on {len(y_test)} held-out digits: ", end="")
-    print(f"{1 - len(wrong) / len(y_test):.3f}\n")
-
-    batch = X[:BATCH], y[:BATCH]
-    scalar = train(model.to_mlp(), *batch, 5, options.seed) / 5
-    tensor = train(TensorMLP.from_mlp(model), *batch, 200, options.seed) / 200
-    print(f"One step on {BATCH} digits: scalar {scalar * 1e3:.0f} ms, NumPy {tensor * 1e3:.2f} ms.")
-    print(
-        "Notice: the arithmetic is the same. Python's overhead is paid per array, not per number."
-    )
-
-    shown = wrong[:18]
-    rows = max(1, -(-len(shown) // 6))
-    figure, axes = plt.subplots(rows, 6, figsize=(12, 2.3 * rows + 0.6))
-    figure.suptitle(f"{len(shown)} of its {len(wrong)} mistakes on {len(y_test)} held-out digits")
-    for ax in axes.flat:
+# %%
+figure = plt.figure(figsize=(13, 5))
+grid = figure.add_gridspec(2, 1)
+for place, is_right in [(grid[0], True), (grid[1], False)]:
+    row = figure.add_subfigure(place)
+    chosen = np.flatnonzero((answers == y_test) == is_right)
+    which = f"{len(chosen)} of {len(y_test)}" + " (the first 8)" * (len(chosen) > 8)
+    row.suptitle(f"Read {'rightly' if is_right else 'wrongly'}: {which}", fontweight="bold")
+    axes = row.subplots(1, 8)
+    for ax in axes:
         ax.set_axis_off()
-    for i, ax in zip(shown, axes.flat, strict=False):
+    for i, ax in zip(chosen, axes):
         ax.imshow(X_test[i].reshape(8, 8), cmap="gray_r")
-        ax.set_title(f"{y_test[i]}, read as {answers[i]}")
-    keep(figure, options.out / "11_digits.png")
+        ax.set_title(f"{y_test[i]}, read as {answers[i]}", fontsize=12)
+show(figure, "11_digits.png")
 
-
-if __name__ == "__main__":
-    main()
+# %% [markdown]
+# ## Try it
+#
+# 1. Print `softmax(model.predict(X_test))` for the mistakes. Was the network unsure of them?
+# 2. Use the layers [10], with no hidden layer. How much of the accuracy is left?
+# 3. Move every test picture one pixel along, with `np.roll(X_test, 1, axis=1)`. Are you fooled?

@@ -1,22 +1,30 @@
-"""What the lessons share: their command line, and where their pictures go."""
+"""What the lessons share: their options, and showing a picture in a script or in a notebook."""
 
 import argparse
+import sys
 from pathlib import Path
 from typing import Any
 
-import matplotlib
-
-matplotlib.use("Agg")  # pictures go to files, so no screen is needed
-matplotlib.rcParams.update({"font.size": 13, "figure.constrained_layout.use": True})
+IN_NOTEBOOK = "ipykernel" in sys.modules
+options = argparse.Namespace(seed=0, out=None, heart=None)
 
 
-def command_line(description: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("--seed", type=seed, default=0, help="for everything random (default 0)")
-    parser.add_argument("--out", type=folder, default="pictures", help="folder for the pictures")
-    return parser
+def start(name: str, *, heart: bool = False) -> argparse.Namespace:
+    """The options of the lesson whose `__name__` this is. A notebook gets the defaults."""
+    is_script = name == "__main__" and not IN_NOTEBOOK
+    if is_script:
+        title = Path(sys.argv[0]).read_text(encoding="utf-8").splitlines()[1].lstrip("# ")
+        parser = argparse.ArgumentParser(description=title)
+        parser.add_argument("--seed", type=seed, default=0, help="for all that is random (0)")
+        parser.add_argument("--out", type=folder, default="pictures", help="folder for pictures")
+        if heart:
+            parser.add_argument("--heart", type=Path, metavar="FILE", help="UCI heart-disease data")
+        vars(options).update(vars(parser.parse_args()))
+    if matplotlib := sys.modules.get("matplotlib"):  # lesson 1 runs without it
+        matplotlib.rcParams.update({"font.size": 13, "figure.constrained_layout.use": True})
+        if is_script:
+            matplotlib.use("Agg")  # pictures go to files, so no screen is needed
+    return options
 
 
 def seed(text: str) -> int:
@@ -34,7 +42,15 @@ def folder(text: str) -> Path:
     return Path(text).resolve()
 
 
-def keep(picture: Any, path: Path) -> None:
-    """Save a matplotlib figure, or what `draw` or `step_through` returned, and say where."""
-    (picture.savefig if hasattr(picture, "savefig") else picture.save)(path)
-    print(f"Saved {path}")
+def show(picture: Any, name: str) -> None:
+    """Show a figure, graph, page or animation: inline in a notebook, and otherwise as a file."""
+    is_figure = hasattr(picture, "savefig")
+    if IN_NOTEBOOK:
+        sys.modules["IPython.display"].display(picture)
+    elif options.out is not None:
+        path = options.out / name
+        (picture.savefig if is_figure else picture.save)(path)
+        encoding = sys.stdout.encoding or "utf-8"  # a terminal may lack some of a path's letters
+        print("Saved", str(path).encode(encoding, "backslashreplace").decode(encoding))
+    if is_figure:
+        sys.modules["matplotlib.pyplot"].close(picture)  # or a notebook would show it twice

@@ -16,15 +16,32 @@ COLUMNS: dict[str, tuple[int, ...] | None] = {
     "restecg": (0, 1, 2), "thalach": None, "exang": (0, 1), "oldpeak": None, "slope": (1, 2, 3),
     "ca": (0, 1, 2, 3), "thal": (3, 6, 7), "num": (0, 1, 2, 3, 4),
 }  # fmt: skip
-CATEGORIES = [list(COLUMNS).index(name) for name in ("cp", "restecg", "slope", "thal")]
+CATEGORIES = ("cp", "restecg", "slope", "thal")
 ADVICE = "Use UCI's own processed.*.data; popular copies change the codes and the label."
+
+
+def open_heart(path: str | Path) -> tuple[Any, Any, list[int]]:
+    """X, y and which columns are categories, with a word on what is missing. A bad file exits."""
+    try:
+        X, y = read_heart(Path(path))
+    except (OSError, ValueError) as error:
+        raise SystemExit(f"Cannot read {path}. {error}") from None
+    missing = np.isnan(X).sum(axis=0)
+    print(f"{len(y)} patients, {sum(y)} with heart disease; {missing.sum()} missing cells.")
+    for name, count in zip(COLUMNS, missing):
+        if count == len(y):
+            print(f"The column {name} is wholly missing, so it is left out.")
+        elif count > len(y) / 3:
+            print(f"The column {name} is missing for {count} patients, and is filled in for them.")
+    kept = [name for name, count in zip(COLUMNS, missing) if count < len(y)]
+    return X[:, missing < len(y)], y, [i for i, name in enumerate(kept) if name in CATEGORIES]
 
 
 def read_heart(path: Path) -> tuple[Any, Any]:
     """X with nan for a missing cell, and y: 1 where a vessel is narrowed by more than half."""
     try:
-        text = path.read_text(encoding="utf-8-sig").replace(";", ",").replace("\t", ",")
-        lines = list(csv.reader(text.splitlines()))
+        text = path.read_text(encoding="utf-8-sig")
+        lines = list(csv.reader(text.replace(";", ",").replace("\t", ",").splitlines()))
     except (UnicodeError, csv.Error) as error:
         raise ValueError("It is not comma-separated UTF-8 text. Save it as 'CSV UTF-8'.") from error
     rows = []
@@ -37,7 +54,7 @@ def read_heart(path: Path) -> tuple[Any, Any]:
         if len(cells) != len(COLUMNS):
             raise ValueError(
                 f"Line {number} has {len(cells)} cells, but the format has 14: "
-                f"{', '.join(COLUMNS)}. Separate them by commas; decimals take a point."
+                f"{', '.join(COLUMNS)}. {_remedy(text.splitlines()[number - 1], len(cells))}"
             )
         rows.append([_read_cell(*pair, number) for pair in zip(cells, COLUMNS, strict=True)])
     table = np.array(rows).reshape(-1, len(COLUMNS))
@@ -48,6 +65,16 @@ def read_heart(path: Path) -> tuple[Any, Any]:
             "need at least 5 of each."
         )
     return X, y
+
+
+def _remedy(line: str, cells: int) -> str:
+    if cells == 1:
+        return "Separate them by commas, and remove any title."
+    if cells < len(COLUMNS):
+        return "Add the missing ones; write ? for a value that is unknown."
+    if "," in line and (";" in line or "\t" in line):
+        return "Write decimals with a point, not a comma."
+    return "Remove the extra columns, such as a column of row numbers."
 
 
 def _read_cell(cell: str, column: str, line: int) -> float:

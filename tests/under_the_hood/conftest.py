@@ -23,6 +23,6 @@ def backend(request):
     return request.param
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def project():
     return Path(__file__).parents[2]

@@ -1,54 +1,176 @@
-"""Every lesson runs from another folder, and says what it is meant to say."""
+"""Every lesson runs, as a script and as a notebook, and its conclusions follow from its output.
 
+LESSON_SEEDS=10 checks them on ten seeds in place of one. NOTEBOOKS=1 runs the notebooks.
+"""
+
+import math
 import os
 import re
+import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
-from heart import COLUMNS, read_heart
+from heart import COLUMNS, open_heart, read_heart
 
 DEMOS = Path(__file__).parents[2] / "demos"
-# For each lesson, a pattern in its output and, for a figure, the range it must be in.
-EXPECTED = {
-    "01": (r"step 30: output +(\S+),", 0.79, 0.81),
-    "02": (r"E = (\S+), and", 0.2983, 0.2985),
-    "03": (r"differ by at most (\S+):", 0, 1e-15),
-    "04": (r"(?s)not AND':  0 1 1 0.*1 \+ 1 = (1) 0", 1, 1),
-    "05": (r"24  (\S+)", 0, (2 * np.pi / 24) ** 2 / 8),  # the error bound of interpolation
-    "06": (r"fresh points: (\S+)", 0.97, 1),
-    "07": (r"(?s)MLP +(\S+) \+/-.*not a medical tool", 0.96, 1),
-    "08": (r"MLP +(\S+) \+/-", 0.45, 0.6),
-    "09": (r"sigmoid +(\S+)", 0, 1e-4),
-    "10": (r"echoes (\S+)%", 99, 100),
-    "11": (r"held-out digits: (\S+)", 0.96, 1),
+LESSONS = sorted(path.name for path in DEMOS.glob("[0-9]*.py"))
+RANDOM = ("01", "03", "04", "06", "07", "08", "09", "10", "11", "12", "13")
+SEEDS = range(int(os.environ.get("LESSON_SEEDS", 1)))
+RUNS = [(name, seed) for seed in SEEDS for name in LESSONS if not seed or name[:2] in RANDOM]
+
+# For each lesson: a pattern with a # for each figure, and what the lesson says of those figures.
+CLAIMS = {
+    "00": [("small.*loss #.*right.*loss #.*large.*loss #", lambda a, b, c: b < 0.01 < a < 16 < c)],
+    "01": [("step 30: output +#", lambda output: abs(output - 0.8) < 0.01)],
+    "02": [("E = #, and", lambda loss: abs(loss - 0.2983711) < 1e-4)],
+    "03": [("differ by at most #:", lambda gap: gap < 1e-15)],
+    "04": [
+        (r"\[0.0, 0.0, 0.0\].*AND: right after # .*XOR: still wrong", lambda epochs: epochs < 100),
+        (r"not AND':  0 1 1 0.*1 \+ 1 = # #", lambda carry, digit: (carry, digit) == (1, 0)),
+    ],
+    "05": [  # h²/8 is the error bound of interpolation
+        (" 12  #.* 24  #", lambda a, b: 3.5 < a / b < 4.5 and b < (5 / 24) ** 2 / 8)
+    ],
+    "06": [
+        ("still reaches #.*only #", lambda forgetful, mended: mended < 0.01 * forgetful),
+        ("fresh points: #", lambda accuracy: accuracy > 0.97),
+    ],
+    "07": [
+        (
+            "scikit-learn +#.*?neuron +#.*?MLP +#",
+            lambda *a: min(a) > 0.96 and abs(a[0] - a[1]) < 0.015,
+        ),
+        ("MLP beats the majority.*MLP does not beat the single.*not a medical tool", lambda: True),
+    ],
+    "08": [
+        ("training loss #.*training loss #", lambda free, decayed: free < 0.1 < decayed),
+        (
+            "mean +#.*remedy +#.*decay +#.*stopping +#",
+            lambda mean, free, *remedies: max(remedies) < 0.9 * min(mean, free),
+        ),
+    ],
+    "09": [
+        ("tanh +#.*?sigmoid +#.*?weights +#", lambda healthy, *small: max(small) < 1e-3 * healthy),
+        (
+            r"gives #\..*tanh +#.*sigmoid +#.*weights +#",
+            lambda mean, learns, *stalls: learns < mean / 2 and np.allclose(stalls, mean, 0.02),
+        ),
+        ("width  2, +#.*width 12, +#", lambda narrow, wide: wide < 10 < 30 < narrow),
+    ],
+    "10": [("echoes #%", lambda share: share >= 99)],
+    "11": [("held-out digits: #", lambda accuracy: accuracy > 0.96)],
+    "12": [
+        (
+            r"forward mode: \[#, #\].*reverse mode: \[#, #\]",
+            lambda *found: np.allclose(found, [1 / 2 + 5, 2 - math.cos(5)] * 2, 1e-14),
+        )
+    ],
+    "13": [(r"sequences: #%.*most at \[5, 4, 3, 2, 1, 0\]", lambda share: share > 99)],
 }
 
 
+def check(output, claims):
+    for pattern, holds in claims:
+        found = re.search(pattern.replace("#", r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)"), output, re.S)
+        assert found and holds(*map(float, found.groups())), (pattern, output)
+
+
 def run(script, folder, *arguments):
-    environment = os.environ | {"PYTHONPATH": str(DEMOS.parent), "PYTHONIOENCODING": "ascii"}
-    command = [sys.executable, DEMOS / script, *arguments]
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-
-
-@pytest.mark.parametrize("script", sorted(path.name for path in DEMOS.glob("[0-9]*.py")))
-def test_the_lesson_runs(script, tmp_path):
-    done = run(script, tmp_path, "--seed", "0", "--out", "my pictures")
+    """On a terminal that knows only ASCII, from another folder."""
+    settings = {
+        "PYTHONPATH": str(DEMOS.parent),
+        "PYTHONIOENCODING": "ascii",
+        "OMP_NUM_THREADS": "1",
+    }
+    command = [sys.executable, DEMOS / script, *map(str, arguments)]
+    done = subprocess.run(
+        command, cwd=folder, env=os.environ | settings, capture_output=True, text=True
+    )
     assert done.returncode == 0 and "Warning" not in done.stderr, done.stderr
-    pattern, low, high = EXPECTED[script[:2]]
-    assert low <= float(re.search(pattern, done.stdout)[1]) <= high
-    saved = {Path(path) for path in re.findall("Saved (.*)", done.stdout)}
-    assert saved == set(tmp_path.resolve().glob("my pictures/*"))
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def started(request, tmp_path_factory):
+    """The selected lessons, run two at a time: for each, its folder and its output to come."""
+    with ThreadPoolExecutor(2) as pool:
+        runs = {}
+        for item in request.session.items:
+            if getattr(item, "function", None) is test_the_lesson_runs_and_its_conclusions_hold:
+                script, seed = item.callspec.params["script"], item.callspec.params["seed"]
+                folder = tmp_path_factory.mktemp("lesson")
+                options = ["--seed", seed, "--out", "my pictures é"]
+                runs[script, seed] = folder, pool.submit(run, script, folder, *options)
+        yield runs
+
+
+@pytest.mark.parametrize(("script", "seed"), RUNS)
+def test_the_lesson_runs_and_its_conclusions_hold(script, seed, started):
+    folder, output = started[script, seed]
+    check(output.result(), CLAIMS[script[:2]])
+    saved = set(re.findall(r"Saved .*[/\\](.*)", output.result()))
+    assert saved == {path.name for path in folder.glob("my pictures é/*")}
     assert saved or script.startswith("01")
 
 
-@pytest.mark.skipif(not os.environ.get("HEART_DATA"), reason="set HEART_DATA to the Cleveland file")
-def test_the_cleveland_file_is_read_and_learned(tmp_path):
-    done = run("07_diagnosis.py", tmp_path, "--heart", Path(os.environ["HEART_DATA"]).resolve())
-    assert "303 patients, 139 with heart disease; 6 missing cells" in done.stdout
-    assert float(re.search(r"MLP +(\S+) \+/-", done.stdout)[1]) > 0.8
+def test_lesson_1_needs_no_installed_package(tmp_path):
+    command = [sys.executable, "-S", DEMOS / "01_tiny_engine.py"]
+    check(subprocess.check_output(command, cwd=tmp_path, text=True), CLAIMS["01"])
+
+
+@pytest.fixture(scope="module")
+def notebooks(tmp_path_factory, project):
+    """A copy of demos/, after the README's command that makes the notebooks."""
+    folder = tmp_path_factory.mktemp("notebooks")
+    shutil.copytree(DEMOS, folder / "demos")
+    command = re.search(r"bin/(jupytext .*?) &&", (project / "README.md").read_text("utf-8"))[1]
+    subprocess.run(f'"{sys.executable}" -m {command}', shell=True, cwd=folder, check=True)
+    return folder / "demos"
+
+
+@pytest.mark.skipif(not os.environ.get("NOTEBOOKS"), reason="set NOTEBOOKS=1 to run them")
+@pytest.mark.parametrize("script", LESSONS)
+def test_the_notebook_runs_in_a_kernel_and_shows_each_picture_once(script, notebooks):
+    import nbclient
+    import nbformat
+
+    notebook = nbformat.read((notebooks / script).with_suffix(".ipynb"), as_version=4)
+    nbclient.execute(notebook, cwd=notebooks, kernel_name="python3")
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    check("".join(output.get("text", "") for output in outputs), CLAIMS[script[:2]])
+    shown = [set(output["data"]) - {"text/plain"} for output in outputs if "data" in output]
+    calls = re.findall(r"(?m)^show\(", (DEMOS / script).read_text("utf-8"))
+    assert all(shown) and len(shown) == len(calls)
+    assert notebook.cells[0].cell_type == "markdown" and not (notebooks / "pictures").exists()
+
+
+needs_heart_data = pytest.mark.skipif(
+    not os.environ.get("HEART_DATA"), reason="set HEART_DATA to the Cleveland file"
+)
+
+
+@needs_heart_data
+@pytest.mark.parametrize("seed", SEEDS)
+def test_on_the_cleveland_file_one_neuron_is_as_good_as_the_mlp(seed, tmp_path):
+    path = Path(os.environ["HEART_DATA"]).resolve()
+    output = run("07_diagnosis.py", tmp_path, "--heart", path, "--seed", seed)
+    assert "303 patients, 139 with heart disease; 6 missing cells" in output
+    assert "MLP does not beat the single neuron" in output
+    pattern = "scikit-learn +#.*?neuron +#.*?MLP +#"
+    check(output, [(pattern, lambda *a: min(a) > 0.8 and abs(a[0] - a[1]) < 0.02)])
+
+
+@needs_heart_data
+def test_on_the_swiss_file_nothing_beats_the_majority_class(tmp_path):
+    path = Path(os.environ["HEART_DATA"]).resolve().with_name("processed.switzerland.data")
+    if not path.exists():
+        pytest.skip("needs the Swiss file beside the Cleveland one")
+    output = run("07_diagnosis.py", tmp_path, "--heart", path)
+    assert output.count("does not beat the majority") == 2 and "chol is wholly missing" in output
 
 
 # Made-up patients.
@@ -75,15 +197,24 @@ def test_a_heart_file_as_people_save_it_reads_the_same(text, tmp_path):
     ("words", "content"),
     [
         ("Line 1 has 15 cells.*point", ROWS.replace(",", ";").replace(".", ",").encode()),
+        ("Line 1 has 15 cells.*extra columns", ROWS.replace("\n", ",7\n").encode()),
+        ("Line 1 has 13 cells.*missing", ROWS.replace("?,", "").encode()),
         ("column thal.*codes", ROWS.replace("?,3", "?,2").encode()),
         ("header", (",".join(COLUMNS).replace("num", "target") + "\n" + ROWS).encode()),
         ("needs a diagnosis", ROWS.replace(",3\n", ",?\n").encode()),
         ("UTF-8", ROWS.encode("utf-16")),
         ("at least 5", b""),
     ],
-    ids=["decimal commas", "other codes", "other label", "no label", "UTF-16", "empty"],
+    ids=["decimal commas", "15", "13", "other codes", "other label", "no label", "UTF-16", "empty"],
 )
 def test_a_heart_file_in_another_layout_is_explained(words, content, tmp_path):
     (tmp_path / "h").write_bytes(content)
     with pytest.raises(ValueError, match=words):
         read_heart(tmp_path / "h")
+
+
+def test_a_wholly_missing_column_is_named_and_left_out(tmp_path, capsys):
+    (tmp_path / "h").write_text(ROWS)
+    X, _, categories = open_heart(tmp_path / "h")
+    assert "column ca is wholly missing" in capsys.readouterr().out
+    assert X.shape == (10, 12) and X[0, categories].tolist() == [2, 1, 2, 3]
