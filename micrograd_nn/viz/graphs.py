@@ -32,7 +32,7 @@ def draw(subject: Node | Model, *, answers: bool = True) -> Picture:
     if not isinstance(subject, Value):
         tensors = Boxes(subject)
         shapes = {x: [f"shape {x.y.shape}"] for x in tensors.nodes}
-        return draw_graph(tensors, shapes, "tensors and their shapes", slopes=False)
+        return draw_graph(tensors, shapes, text("tensors and their shapes"), slopes=False)
 
     graph = Boxes(subject)
     stored = {x: as_float(x.grad or 0.0) for x in graph.nodes}

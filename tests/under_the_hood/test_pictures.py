@@ -206,6 +206,13 @@ def test_each_limit_is_named(y, things):
         draw(y)
 
 
+def test_a_page_is_refused_if_a_step_would_not_fit_on_a_screen():
+    y = MLP(4, [10, 10, 1])([1, 2, 3, 4])
+    assert "A3[0][9]" in texts(draw(y))
+    with pytest.raises(ValueError, match="one screen"):
+        step_through(y)
+
+
 @pytest.mark.parametrize(
     ("y", "caption"),
     [
