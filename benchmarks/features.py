@@ -10,20 +10,32 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 from measure import seconds_per_call
 
 import micrograd_nn as nn
-from micrograd_nn import MLP, Adam, Network, Neuron, Value, cross_entropy, fit, grad, viz
-from micrograd_nn.tensor import Tensor, TensorMLP, verify
+from micrograd_nn import MLP, Adam, Layer, Network, Neuron, Value, cross_entropy, fit, grad, viz
+from micrograd_nn.tensor import (
+    Tensor,
+    TensorLayer,
+    TensorMLP,
+    TensorModel,
+    concatenate,
+    stack,
+    verify,
+)
 
 rng = np.random.default_rng(0)
+FUNCTIONS = [
+    op for op in vars(nn).values() if isinstance(op, nn.Op) and op.name not in ("max", "min")
+]
 
 
 def table(n: int) -> tuple[Any, Any]:
     return rng.normal(size=(n, 13)), rng.integers(3, size=n)
 
 
-def train(model: MLP, X: Any, y: Any, batch: int = 32, epochs: int = 1) -> None:
+def train(model: nn.Model, X: Any, y: Any, batch: int = 32, epochs: int = 1) -> None:
     optimizer = Adam(model.parameters())
     fit(model, X, y, loss=cross_entropy, optimizer=optimizer, epochs=epochs, batch_size=batch)
 
@@ -43,6 +55,57 @@ def ring(n: int) -> Network:
 def save_and_load(model: MLP, path: Path) -> None:
     nn.save(model, path)
     nn.load(path)
+
+
+def values(n: int) -> list[Value]:
+    return [Value(0.5) for _ in range(n)]
+
+
+def backward(results: list[Any]) -> None:
+    for y in results:
+        y.backward()
+
+
+def holding(parts: object) -> nn.Model:
+    model = nn.Model()
+    vars(model)["parts"] = parts
+    return model
+
+
+def binary_losses(outputs: object, targets: object) -> None:
+    for loss in (nn.hinge, nn.bce, nn.bce_with_logits):
+        loss(outputs, targets).backward()
+
+
+def attention(n: int) -> None:
+    h = TensorLayer(16, 16)(rng.normal(size=(n, 8, 16)))
+    (nn.softmax(h @ h.swapaxes(1, 2)) @ h).sum().backward()
+
+
+def points(n: int) -> tuple[Any, Any]:
+    return rng.normal(size=(n, 2)), rng.integers(2, size=n)
+
+
+def after_backward(layers: int) -> MLP:
+    model = MLP(2, [4] * layers + [1])
+    model([1, 2]).backward()
+    return model
+
+
+def plot(function: Callable[..., object], *arguments: object) -> None:
+    figure = Figure()
+    function(*arguments, figure.subplots())
+    figure.draw_without_rendering()
+
+
+class Spelt(TensorModel):
+    """TensorMLP(13, [16, 3]), as a user would write it."""
+
+    def __init__(self) -> None:
+        self.hidden, self.out = TensorLayer(13, 16), TensorLayer(16, 3, "identity")
+
+    def forward(self, x: object) -> Tensor:
+        return self.out(self.hidden(x))
 
 
 def features(folder: Path) -> dict[str, tuple[int, Callable[[int], object]]]:
@@ -75,8 +138,62 @@ def features(folder: Path) -> dict[str, tuple[int, Callable[[int], object]]]:
             20_000,
             lambda n: save_and_load(TensorMLP(100, [n // 100]), folder / "m"),
         ),
-        "draw as SVG, nodes": (20, lambda n: viz.draw(chain(n)).save(folder / "g.svg")),
-        "step_through, nodes": (20, lambda n: viz.step_through(chain(n))),
+        "Model.parameters, layers of 110": (
+            100,
+            lambda n: holding([Layer(10, 10) for _ in range(n)]).parameters(),
+        ),
+        "TensorMLP.to_mlp, weights": (20_000, lambda n: TensorMLP(100, [n // 100]).to_mlp()),
+        "Network.from_mlp, weights": (20_000, lambda n: Network.from_mlp(MLP(100, [n // 100]))),
+        "dot of Values, entries": (10_000, lambda n: nn.dot(values(n), values(n)).backward()),
+        "Each function on Values, entries": (
+            500,
+            lambda n: backward([f(v) for v in values(n) for f in FUNCTIONS]),
+        ),
+        "Each function on a Tensor, entries": (
+            100_000,
+            lambda n: backward([f(Tensor(np.ones(n))).sum() for f in FUNCTIONS]),
+        ),
+        "Each binary loss on Values, entries": (1000, lambda n: binary_losses(values(n), [1] * n)),
+        "Each binary loss on a Tensor, entries": (
+            100_000,
+            lambda n: binary_losses(Tensor(np.ones(n) / 2), np.ones(n)),
+        ),
+        "SGD and Adam on Values, parameters": (
+            10_000,
+            lambda n: [kind(values(n), 0.1).step() for kind in (nn.SGD, Adam)],
+        ),
+        "stack and concatenate, tensors": (
+            1000,
+            lambda n: backward(
+                [join([Tensor([1, 2]) for _ in range(n)]).sum() for join in (stack, concatenate)]
+            ),
+        ),
+        "Attention, sequences": (200, attention),
+        "draw as SVG, nodes": (7, lambda n: viz.draw(chain(n)).save(folder / "g.svg")),
+        "draw(model) as SVG, inputs": (
+            100,
+            lambda n: viz.draw(MLP(n, [10, 1])).save(folder / "g.svg"),
+        ),
+        "step_through, nodes": (7, lambda n: viz.step_through(chain(n))),
+        "plot_activations, curves": (1, lambda n: plot(viz.plot_activations, ["tanh"] * n)),
+        "plot_learning_curves, epochs": (
+            1000,
+            lambda n: plot(viz.plot_learning_curves, rng.random(n)),
+        ),
+        "plot_gradient_sizes, layers": (
+            10,
+            lambda n: plot(viz.plot_gradient_sizes, after_backward(n)),
+        ),
+        "plot_decision_boundary, points": (
+            1000,
+            lambda n: plot(viz.plot_decision_boundary, MLP(2, [8, 1]), *points(n)),
+        ),
+        "animate_training as GIF, frames": (
+            2,
+            lambda n: viz.animate_training(
+                [MLP(2, [8, 8, 1]) for _ in range(n)], *points(100)
+            ).save(folder / "f.gif"),
+        ),
     }
 
 
@@ -116,6 +233,8 @@ def cost_of_fit() -> None:
     print(
         f"fit over a hand-written loop: {ratio(lambda: train(model, X, y, 32, 5), by_hand, 2):.2f}"
     )
+    own = ratio(lambda: train(Spelt(), X, y, 32, 5), lambda: train(model, X, y, 32, 5), 2)
+    print(f"A TensorModel that spells out an MLP, over TensorMLP: {own:.2f}")
     X = table(1_000_000)[0]
     tracemalloc.start()
     model.predict(X)

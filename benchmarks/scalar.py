@@ -1,4 +1,4 @@
-"""The scalar engine beside micrograd 0.1.0, with the same user code on both."""
+"""The scalar engine beside micrograd 0.1.0 and plain.py, with the same user code on each."""
 
 import json
 import math
@@ -21,6 +21,10 @@ def load(engine: str) -> tuple[Any, Any]:
         from micrograd import nn
 
         return theirs.Value, nn.MLP
+    if engine == "plain":
+        import plain
+
+        return plain.Value, plain.MLP
     from micrograd_nn import MLP, Value
 
     return Value, lambda nin, nouts: MLP(nin, nouts, "relu")
@@ -76,14 +80,15 @@ def report() -> None:
     code = "from pathlib import Path; print(Path('/proc/self/status').read_text())"
     status = subprocess.check_output([sys.executable, "-c", code], text=True)
     bare = int(status.split("VmHWM:")[1].split()[0]) / 1000
-    print("| Task | micrograd | micrograd_nn | Times faster | Memory over bare Python |")
+    print(
+        "| Task | Ours | micrograd (times ours) | plain.py | MB over bare Python, in that order |"
+    )
     for task, case in [("net", net) for net in NETS] + [("plain", e) for e in EXPRESSIONS]:
-        theirs, ours = compete(__file__, ["micrograd", "ours"], task, case, rounds=5).values()
-        print(
-            f"| {case} | {theirs['s'] * 1e3:.1f} ms | {ours['s'] * 1e3:.1f} ms "
-            f"| {theirs['s'] / ours['s']:.1f} "
-            f"| {theirs['MB'] - bare:.0f} MB, {ours['MB'] - bare:.0f} MB |"
-        )
+        engines = ["ours", "micrograd"] + ["plain"] * (task == "net")
+        runs = list(compete(__file__, engines, task, case, rounds=5).values())
+        times = [f"{run['s'] * 1e3:.1f} ms ({run['s'] / runs[0]['s']:.1f})" for run in runs]
+        memory = ", ".join(f"{run['MB'] - bare:.0f}" for run in runs)
+        print("", case, *times, memory, "", sep=" | ", flush=True)
     for length in (100_000, 1_000_000):
         run = in_process(__file__, "ours", "chain", length)
         print(f"A chain of {length:,} operations: {run['s']:.2f} s, {run['MB']:.0f} MB in all")

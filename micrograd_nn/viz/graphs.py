@@ -8,6 +8,7 @@ from ..errors import as_float
 from ..graph import N
 from ..model import Model
 from ..node import Node
+from ..tables import shape_of
 from ..tensor.shapes import affine
 from ..tools.names import NEURON_SUMS, bias_sign, formula, forward_values, number
 from ..value import Value
@@ -31,7 +32,7 @@ def draw(subject: Node | Model, *, answers: bool = True) -> Picture:
         raise TypeError(f"draw takes one Value, Tensor or model, not a {type(subject).__name__}.")
     if not isinstance(subject, Value):
         tensors = Boxes(subject)
-        shapes = {x: [f"shape {x.y.shape}"] for x in tensors.nodes}
+        shapes = {x: [f"shape {shape_of(x)}"] for x in tensors.nodes}
         return draw_graph(tensors, shapes, text("tensors and their shapes"), slopes=False)
 
     graph = Boxes(subject)

@@ -32,8 +32,9 @@ def test_the_examples_run_and_print_what_the_page_says(page, tmp_path, monkeypat
 
 
 def test_the_api_page_lists_every_public_name():
-    words = set(re.findall(r"\w+", (ROOT / "docs/api.md").read_text("utf-8")))
-    assert {*micrograd_nn.__all__, *tensor.__all__, *viz.__all__} <= words
+    for page, parts in [("api.md", [micrograd_nn, tensor]), ("pictures.md", [viz])]:
+        words = set(re.findall(r"\w+", (ROOT / "docs" / page).read_text("utf-8")))
+        assert {name for part in parts for name in part.__all__} <= words
 
 
 def bare_python(code, **environment):
