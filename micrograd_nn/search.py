@@ -8,6 +8,7 @@ from typing import Any
 
 from .door import is_array
 from .node import Node
+from .operation import Op
 
 
 def search(model: object, asker: object) -> tuple[list[Any], list[Node]]:
@@ -22,7 +23,7 @@ def search(model: object, asker: object) -> tuple[list[Any], list[Node]]:
     path: list[Iterator[Any]] = [iter(vars(model).values())]  # the containers that we are inside
     while path:
         for x in path[-1]:
-            if type(x) in (int, float, str) or id(x) in seen:
+            if type(x) in (int, float, str, Op) or id(x) in seen:
                 continue
             method = getattr(type(x), "parameters", asker)
             if isinstance(x, Node):

@@ -5,7 +5,6 @@
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
@@ -14,6 +13,8 @@ from .errors import FAULTS, as_float
 
 def is_list(x: object) -> bool:
     """True for anything that holds several things in order. Text counts as one thing."""
+    if type(x) in (list, float):
+        return type(x) is list
     if not hasattr(x, "__iter__") or isinstance(x, (str, bytes, Mapping, Set)):
         return hasattr(x, "toarray")  # one kind of sparse matrix is also a dict
     return getattr(x, "shape", None) != ()
@@ -47,8 +48,10 @@ def read(data: object, name: str, cell: Callable[[object], object] = as_float) -
                 raise type(error)(f"{locate(data, name, place)}: {error} {advice}") from None
         entries = as_list(x)
         if entries and not is_list(entries[0]):
-            with suppress(*FAULTS):  # if a cell is at fault, the lines below find which
+            try:
                 return [cell(entry) for entry in entries]
+            except FAULTS:
+                pass  # the lines below find which cell is at fault
         rows = [part(entry, (*place, i)) for i, entry in enumerate(entries)]
         shapes = [shape_of(row) for row in rows]
         for i, shape in enumerate(shapes):
@@ -82,7 +85,10 @@ def flatten(x: object) -> list[Any]:
     """The entries of nested lists or tuples, in reading order."""
     if not isinstance(x, (list, tuple)):
         return [x]
-    return [entry for part in x for entry in flatten(part)]
+    entries = []
+    for part in x:
+        entries += flatten(part) if isinstance(part, (list, tuple)) else [part]
+    return entries
 
 
 def read_table(table: object, name: str, width: int | None = None) -> list[Any]:

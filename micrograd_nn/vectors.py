@@ -10,16 +10,15 @@ row of the table it is one node with 2n inputs, which is what makes training fas
 
 from collections.abc import Sequence
 from itertools import repeat
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
 from . import ops
 from .door import is_array
 from .errors import as_float
+from .graph import N
 from .node import Node
 from .tables import as_list
 from .value import Constant, Value
-
-N = TypeVar("N", bound=Node)
 
 
 class Inputs(list[Value | float]):
@@ -54,13 +53,11 @@ def weighted_sum(w: list[Value], x: object, b: Value, sign: int) -> Value:
         raise TypeError("A weight must be a Value. To set one, write w[0].data = 0.5.") from None
     operands: tuple[object, ...]
     if x.nodes:
-        op, inputs, operands = (
-            ops.weighted_sum,
-            (*w, *x.nodes, b),
-            (weights, x.numbers, b.data, sign),
-        )
+        op, inputs = ops.weighted_sum, (*w, *x.nodes, b)
+        operands = (weights, x.numbers, b.data, sign)
     else:  # nobody needs the data's gradient, which saves half of the work
-        op, inputs, operands = ops.weighted_data, (*w, b), (weights, b.data, sign, x.numbers)
+        op, inputs = ops.weighted_data, (*w, b)
+        operands = (weights, b.data, sign, x.numbers)
     return Value(op.evaluate(operands), "", op, inputs, operands)
 
 

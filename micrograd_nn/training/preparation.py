@@ -5,7 +5,7 @@ from typing import Any
 
 from ..door import is_array
 from ..graph import history
-from ..model import Model
+from ..model import Model, is_built_in
 from ..node import Node, clock
 from ..search import search
 from ..settings import USE_NUMPY, count
@@ -97,7 +97,10 @@ def check_first_batch(model: Model, rows: Any, y: object, loss: Loss) -> Any:
 
 
 def check_first_loss(model: Model, error: object) -> None:
-    if not isinstance(error, Node) or set(history(error)).isdisjoint(model.parameters()):
+    """The library's own models cannot cut the graph, but a user's `forward` or loss may."""
+    if not isinstance(error, Node) or (
+        not is_built_in(model) and set(history(error)).isdisjoint(model.parameters())
+    ):
         raise ValueError(
             "The loss was not computed from the model's parameters, so nothing would be learned. "
             "Have `forward` and the loss return nodes, with no .data or .detach() on the way."
