@@ -6,6 +6,10 @@
 # It starts as a formula with some adjustable numbers in it. We measure how wrong its answers are,
 # find out which way to move each number to make them less wrong, and move it a little. That is
 # all. This lesson does it with plain Python floats.
+#
+# (Each `# %%` begins a cell, so that the file also works as a notebook. `start` reads the options,
+# such as `--seed`, which fixes all random choices so that a run can be repeated. `show` displays or
+# saves a picture. In every lesson you may skip the lines that only draw: `figure`, `ax`, `plt`.)
 
 # %%
 import math
@@ -101,7 +105,7 @@ for ax, (verdict, lr) in zip(axes, [("too small", 0.01), ("right", 0.08), ("too 
         visited.append(w)
     print(f"  lr = {lr:<5} ({verdict:>9}): w = {w:6.3f}, loss {loss(w):.4f}")
 
-    curve = np.linspace(-1.3, 7.3, 100)
+    curve = np.linspace(-1.3, 7.3, 100)  # 100 evenly spaced numbers
     ax.plot(curve, [loss(v) for v in curve], color="grey")
     ax.plot(visited, [loss(v) for v in visited], "o-", color="#0072B2")
     ax.annotate("start", (1, loss(1)), (-42, -14), textcoords="offset points")

@@ -30,7 +30,8 @@ random.seed(start(__name__).seed)
 # ## The engine
 #
 # Let every number remember two things: the numbers that it was made from (its *inputs*), and its
-# slope for each. Such a number is a *node*, and nodes that point to their inputs form a *graph*.
+# slope for each. Such a number is a *node*, and nodes that point to their inputs form a *graph*. A
+# node with no inputs, such as a weight, is a *leaf*.
 #
 # Python runs `a * b` by calling `a.__mul__(b)`, and likewise `__add__`, `__sub__` and `__pow__`.
 # So if we write those methods, ordinary arithmetic builds the graph as it goes. That is the

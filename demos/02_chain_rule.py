@@ -53,7 +53,8 @@ show(step_through(y), "02_neuron.html")
 # This one, with two layers of two neurons, is from Matt Mazur's "A Step by Step Backpropagation
 # Example". We give each layer as a pair: a table with one row of weights for each neuron, and a
 # list of the biases. Mazur *adds* his biases, as many authors do, where we subtract them. That is
-# the same thing with b negated, and `bias_sign=+1` lets us keep his numbers.
+# the same thing with b negated, and `bias_sign=+1` lets us keep his numbers. In the picture, Σ stands
+# for the weighted sum, and a double circle marks an output.
 
 # %%
 layers = [
@@ -64,8 +65,10 @@ model = MLP.from_matrices(layers, "sigmoid", output_activation="sigmoid", bias_s
 show(draw(model), "02_mazur_neurons.png")
 
 # %% [markdown]
-# The inputs are 0.05 and 0.10, and the targets for the two outputs are 0.01 and 0.99. The loss E
-# is half the sum of the squared misses. In the table, A2[0][1] is weight 1 of neuron 0 in layer 2.
+# The inputs are 0.05 and 0.10, and the targets for the two outputs are 0.01 and 0.99. The loss E is
+# half the sum of the squared misses. A layer's table of weights is called A, so A2[0][1] is weight
+# 1 of neuron 0 in layer 2. This graph is larger, so the picture packs each neuron into one box, and
+# each input arrives at the row of the weight that multiplies it.
 
 # %%
 h1, h2 = model.layers[0]([0.05, 0.10])
@@ -87,5 +90,6 @@ show(step_through(E), "02_mazur.html")
 # ## Try it
 #
 # 1. Work out the table for `a * a + a` on paper, and then print it. How many paths does a have?
-# 2. `draw(y, answers=False)` leaves the gradients out. Fill them in by hand.
+# 2. `draw(y, answers=False)` shows only what is stored in each `.grad`, which is 0 so far. Work
+#    them out by hand, then call `y.backward()` and draw it again.
 # 3. Call `E.backward()`, and print `model.layers[1].neurons[0].w[0].grad`. Find it in the table.

@@ -9,7 +9,8 @@
 #
 # That is again "a number times x, minus a number": a straight line. However many layers we stack,
 # we get no more than one neuron could do. The activation `identity`, which leaves z as it is,
-# shows this. `MLP(1, [8, 8, 1])` has one input, layers of 8, 8 and 1 neurons, and random weights.
+# shows this. `MLP(1, [8, 8, 1])` has one input, and layers of 8, 8 and 1 neurons. We make all
+# its parameters random.
 
 # %%
 import random
@@ -27,7 +28,10 @@ xs = np.linspace(-3, 3, 121)
 figure, axes = plt.subplots(1, 2, figsize=(11, 4))
 for name, ax in zip(["identity", "tanh"], axes):
     for _ in range(3):
-        ax.plot(xs, MLP(1, [8, 8, 1], name).predict(xs), linewidth=2)  # one output for each x
+        model = MLP(1, [8, 8, 1], name)
+        for p in model.parameters():
+            p.data = random.uniform(-2, 2)
+        ax.plot(xs, model.predict(xs), linewidth=2)  # `predict` gives one output for each x
     ax.set(title=f"Three random networks with {name}", xlabel="x", ylabel="output")
 show(figure, "03_why.png")
 
@@ -45,9 +49,14 @@ show(figure, "03_why.png")
 # | softplus | ln(1 + eᶻ) | ReLU with a rounded corner |
 
 # %%
-figure, axes = plt.subplots(1, 2, figsize=(13, 5), sharey=True)
-plot_activations([sigmoid, tanh, relu], axes[0]).set(title="The three in daily use", ylim=(-1.2, 2))
-plot_activations([heaviside, softplus], axes[1]).set(title="Two more")
+figure, axes = plt.subplots(2, 3, figsize=(15, 8.5))
+for sigma, ax in zip([sigmoid, tanh, relu, heaviside, softplus], axes.flat):
+    plot_activations([sigma], ax)
+for sigma, style in [(sigmoid, "-"), (tanh, "--"), (relu, "-.")]:
+    axes[1, 2].plot(xs, [sigma(z) for z in xs], style, linewidth=2.5, label=sigma.name)
+axes[1, 2].set(title="The three in daily use", xlabel="z", ylabel="σ(z)", ylim=(-1.2, 2))
+axes[1, 2].grid(alpha=0.3)
+axes[1, 2].legend()
 show(figure, "03_activations.png")
 
 # %% [markdown]
@@ -76,7 +85,7 @@ print(f"\ntanh(z) and 2*sigmoid(2z) - 1 differ by at most {gap:.1e}: they are on
 
 # %% [markdown]
 # The result of `grad` can go into `grad` again. That gives the second derivative, which is 0 where
-# a curve is steepest:
+# tanh is steepest:
 
 # %%
 for z in (-1, 0, 1):
@@ -85,7 +94,6 @@ for z in (-1, 0, 1):
 # %% [markdown]
 # ## Try it
 #
-# 1. Draw the random networks with "relu". What do they look like, and why do they all bend at 0?
-#    (Biases start at 0.)
+# 1. Draw the random networks with "relu". What kind of curve do you get?
 # 2. Any function will do as an activation. Plot `lambda z: z * sigmoid(z)` with its slope.
 # 3. At 0, tanh is four times as steep as the sigmoid. Find the z from which it is the flatter one.

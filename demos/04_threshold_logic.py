@@ -42,7 +42,7 @@ for name, w, b in [("AND", 1, 1.5), ("OR", 1, 0.5), ("NAND", -1, -1.5)]:
 
 # %%
 AND, XOR = [0, 0, 0, 1], [0, 1, 1, 0]
-learner = Neuron(2, "heaviside")
+learner = Neuron(2, "heaviside")  # two inputs, and random weights
 mse([learner(x) for x in X], AND).backward()
 print(f"\nA random gate's gradients toward AND: {[p.grad for p in learner.parameters()]}")
 
@@ -57,7 +57,7 @@ print(f"\nA random gate's gradients toward AND: {[p.grad for p in learner.parame
 # %%
 def perceptron_rule(neuron: Neuron, targets: list[int]) -> str:
     for epoch in range(100):
-        if neuron.predict(X) == targets:
+        if neuron.predict(X) == list(targets):
             return f"right after {epoch} epochs"
         for x, target in zip(X, targets):
             miss = target - neuron(x).data  # 1, 0 or −1
@@ -93,7 +93,9 @@ plot_decision_boundary(learner, X, AND, axes[0]).set_title("AND: learned by one 
 plot_decision_boundary(stuck, X, XOR, axes[1]).set_title("XOR: one neuron fails")
 plot_decision_boundary(xor, X, XOR, axes[2]).set_title("XOR: two layers")
 for ax in axes:
-    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.15), ncols=3, fontsize=11)
+    ax.set(xlabel="x₁", ylabel="x₂")
+    points = ax.get_legend_handles_labels()[0][1:]
+    ax.legend(handles=points, loc="upper center", bbox_to_anchor=(0.5, -0.15), ncols=2)
 show(figure, "04_boundaries.png")
 
 # %% [markdown]

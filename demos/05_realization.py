@@ -41,6 +41,17 @@ show(figure, "05_realization.png")
 # it. So adding c · relu(x − k) to a function changes nothing to the left of k, and changes the
 # slope by c from k on. With one neuron for each bend, we can join up any points that we like. No
 # training is needed.
+#
+# From here on we use a little *NumPy*, imported as `np`. Its *arrays* are lists of numbers on which
+# arithmetic and comparisons go entry by entry:
+#
+#     a = np.array([1, 2, 4])
+#     2 * a - 1    gives  [1, 3, 7]                 a.mean(), a.max()  give  2.33…, 4
+#     a / a        gives  [1, 1, 1]                 a[[2, 0]]          gives  [4, 1]
+#     a > 1        gives  [False, True, True]       a[a > 1]           gives  [2, 4]
+#
+# True counts as 1, so `(a > 1).mean()` is the share of entries above 1. An array can also be a
+# table X. Then `X[i]` is a row, `X[:, j]` is a column, and `X.mean(axis=0)` is each column's mean.
 
 
 # %%
@@ -78,6 +89,6 @@ show(figure, "05_pieces.png")
 #
 # ## Try it
 #
-# 1. Approximate x², or a curve of your own. Where is the error largest?
+# 1. Approximate x³, or a curve of your own. Where is the error largest?
 # 2. Plot the 24-neuron network from −3 to 10. What does it know about sin x out there?
 # 3. Change `phi` so that the tent is twice as high and stands at x = 1.

@@ -10,7 +10,7 @@
 # ## First, the mistake that everybody makes
 #
 # We begin with a single affine neuron, w·x − b, which should learn the line 2x + 1. This loop
-# looks complete, but one line is missing.
+# looks complete, but it lacks a line that lesson 1 had. Can you see which?
 
 # %%
 import copy
@@ -71,8 +71,9 @@ show(figure, "06_zero_grad.png")
 # We also let the learning rate shrink to 0: long strides at first, and then small ones to settle.
 
 # %%
+# The points come from scikit-learn, a library of ready-made methods and data for learning.
 X, labels = make_moons(100, noise=0.1, random_state=2 * seed)  # a label is a class: 0 or 1
-signs = 2 * labels - 1
+signs = 2 * labels - 1  # an array, so each 0 becomes −1
 model = MLP(2, [8, 8, 1], "relu", seed=seed)
 STEPS = 250
 
@@ -104,13 +105,14 @@ print(f"\nIn {STEPS} steps on the moons, the loss fell from {losses[0]:.3f} to {
 # %%
 X_fresh, labels_fresh = make_moons(1000, noise=0.1, random_state=2 * seed + 1)
 answers = [score > 0 for score in model.predict(X_fresh)]
-accuracy = (answers == labels_fresh).mean()
+accuracy = (labels_fresh == answers).mean()  # compared entry by entry
 print(f"Accuracy on 1,000 fresh points: {accuracy:.3f}")
 
 figure, (left, right) = plt.subplots(1, 2, figsize=(12, 4.5))
 plot_learning_curves({"hinge loss": losses}, left).set(title="Training", xlabel="step")
 plot_decision_boundary(model, X_fresh[:200], labels_fresh[:200], right, threshold=0)
 right.set_title("Points that it has never seen")
+right.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 show(figure, "06_moons.png")
 
 # %% [markdown]

@@ -26,7 +26,8 @@ from micrograd_nn.viz import plot_learning_curves
 seed = start(__name__).seed
 
 X, y = load_diabetes(return_X_y=True)
-training, validation, test = np.split(np.random.default_rng(seed).permutation(len(y)), [80, 180])
+shuffled = np.random.default_rng(seed).permutation(len(y))  # the row numbers, in random order
+training, validation, test = shuffled[:80], shuffled[80:180], shuffled[180:]
 X = (X - X[training].mean(axis=0)) / X[training].std(axis=0)
 y = (y - y[training].mean()) / y[training].std()  # so always answering 0 gives a loss of about 1
 
@@ -38,8 +39,8 @@ def loss_on(patients: np.ndarray, model: MLP) -> float:
 # %% [markdown]
 # ## Too much freedom
 #
-# Our network has 193 parameters, and only 80 patients to learn from. `fit` calls `on_epoch` after
-# every epoch, and we use that to note the loss on the validation set.
+# Our network, with the default activation tanh, has 193 parameters, and only 80 patients to learn
+# from. We use `on_epoch` to note the loss on the validation set.
 
 # %%
 EPOCHS = 150
@@ -115,9 +116,13 @@ print(f"With early stopping:\n  stopped after {len(losses)} epochs, and kept epo
 figure, (left, right) = plt.subplots(1, 2, figsize=(13, 4.8), sharey=True)
 plot_learning_curves(free_curves, left).set_title("No remedy")
 plot_learning_curves(decayed_curves, right).set_title("Weight decay")
-left.plot(best_epoch, best_loss, "k*", markersize=15, label="kept by early stopping")
+left.annotate(
+    "kept by early stopping",
+    (best_epoch, best_loss),
+    (best_epoch + 5, 1.25),
+    arrowprops={"arrowstyle": "->"},
+)
 left.set_ylim(0, 1.4 * max(free_curves["validation"][-1], 1))
-left.legend()
 show(figure, "08_regression.png")
 
 # %% [markdown]
@@ -141,6 +146,7 @@ for name, result in results.items():
 #
 # ## Try it
 #
-# 1. The best remedy is more data. Change the split from [80, 180] to [280, 360].
+# 1. More data helps too. Train on 280 patients, validate on the next 80, and watch the gap between
+#    the two curves. (It takes longer.)
 # 2. Try a weight decay of 0.001, and of 10. A model that is held too tight *underfits*.
 # 3. Use the layers [1] in place of [16, 1]. Can 11 parameters overfit as badly?

@@ -32,13 +32,13 @@ RECIPES: dict[str, Callable[[], MLP]] = {
     "tanh, small weights": lambda: MLP(1, LAYERS, init=lambda rng, nin: rng.uniform(-0.2, 0.2)),
 }
 xs = np.linspace(-1.5, 1.5, 12)
-targets = np.sin(2 * xs)  # the task: learn this curve
+targets = 0.5 + np.sin(2 * xs)  # the task: learn this curve
 
 # %% [markdown]
 # ## How much gradient reaches each layer?
 #
 # One backward pass tells us. A single random start may be a fluke, so we take 15 of each kind, and
-# report the middle one, the *median*.
+# report the middle one, the *median*. In the picture, a band holds the middle half of them.
 
 # %%
 starts = {name: [build() for _ in range(15)] for name, build in RECIPES.items()}
@@ -67,7 +67,7 @@ show(figure, "09_vanishing_gradients.png")
 # ignores x and always answers the mean of the targets.
 
 # %%
-baseline, curves = float(np.var(targets)), {}
+baseline, curves = mse([targets.mean()] * len(xs), targets), {}
 print(f"\nThe loss after training. Always answering the mean gives {baseline:.3f}.")
 for name, build in RECIPES.items():
     model = build()
@@ -77,8 +77,8 @@ for name, build in RECIPES.items():
 
 figure, ax = plt.subplots(figsize=(8, 5))
 plot_learning_curves(curves, ax)
-ax.axhline(baseline, color="black", linewidth=1, label="baseline: always the mean")
-ax.set(title="Without a gradient, only the mean is learned", ylim=(0, 2 * baseline))
+ax.axhline(baseline, color="grey", linewidth=8, alpha=0.25, label="baseline: always the mean")
+ax.set(title="Without a gradient, only the mean is learned", ylim=(0, 2.5 * baseline))
 ax.legend()
 show(figure, "09_training.png")
 
@@ -90,8 +90,8 @@ show(figure, "09_training.png")
 #
 # Its slope is 1 whenever the neuron is on, and that is why deep networks use it. But when it is
 # off, the slope is exactly 0. A neuron that is off for *every* example gets no gradient, so it
-# stays off: it is *dead*. A wide layer can spare a few. In a narrow one, all may die, and then
-# nothing passes.
+# stays off: it is *dead*. A wide layer can lose a third of its neurons and still work. In a narrow
+# one all may die, and then nothing passes.
 
 # %%
 print("\nOf 40 ReLU networks with ten hidden layers:")
@@ -104,7 +104,7 @@ for width in (2, 12):
         rows = xs[::3]
         for layer in model.layers[:-1]:
             rows = np.array(layer.predict(rows))  # one row per example, one column per neuron
-            dead += int((rows == 0).all(axis=0).sum())
+            dead += sum(not column.any() for column in rows.T)  # .T gives the columns
     share = dead / (40 * 10 * width)
     print(
         f"  at width {width:2}, {blocked:2} give layer 1 no gradient; {share:.0%} of neurons dead"
@@ -113,6 +113,8 @@ for width in (2, 12):
 # %% [markdown]
 # ## Try it
 #
-# 1. Give the sigmoid network two hidden layers, and a rate of 0.3. Does it learn now?
-# 2. Start tanh with weights between −3 and 3. The factor is now above 1, and gradients *explode*.
-# 3. Train the sigmoid network with `Adam`. It divides each gradient by its size; does that help?
+# 1. Give the sigmoid network only two hidden layers. Does it get below the baseline now?
+# 2. Add a recipe with "relu" and weights between −3 and 3. The factor is now far above 1, so the
+#    gradients *explode*. How large do they get, and what becomes of the training?
+# 3. Train the sigmoid network with `Adam`, for 600 epochs. It divides each gradient by its size.
+#    Does that help?

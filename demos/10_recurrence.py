@@ -46,7 +46,7 @@ show(draw(latch), "10_latch.png")
 # gradients add. This is called *backpropagation through time*.
 
 # %%
-DELAY = 2
+DELAY, LENGTH = 2, 8
 memory = [f"h{i}" for i in range(5)]
 neurons = {name: (Neuron(1 + len(memory)), ["x", *memory]) for name in memory}
 neurons["echo"] = (Neuron(len(memory), "identity"), memory)
@@ -59,7 +59,7 @@ def random_signs(length: int) -> list[int]:
 
 optimizer, losses = Adam(net.parameters(), lr=0.03), []
 for _ in range(300):
-    batch = [random_signs(8) for _ in range(8)]
+    batch = [random_signs(LENGTH) for _ in range(8)]
     logits = [net.run(xs)[DELAY:] for xs in batch]  # the first steps have nothing to echo
     targets = [[x > 0 for x in xs[:-DELAY]] for xs in batch]
     loss = bce_with_logits(logits, targets)
@@ -76,7 +76,7 @@ for _ in range(300):
 xs = random_signs(1000)
 answers = [1 if logit > 0 else -1 for logit in net.run(xs)]
 accuracy = sum(answer == x for answer, x in zip(answers[DELAY:], xs)) / (len(xs) - DELAY)
-print(f"\nTrained on sequences of 8, it echoes {accuracy:.1%} of a sequence of 1,000.")
+print(f"\nTrained on sequences of {LENGTH}, it echoes {accuracy:.1%} of a sequence of 1,000.")
 
 figure, (left, right) = plt.subplots(1, 2, figsize=(14, 4.5), width_ratios=[1, 2])
 plot_learning_curves(losses, left).set(title="Training through time", xlabel="batch")
@@ -93,5 +93,5 @@ show(figure, "10_echo.png")
 #
 # ## Try it
 #
-# 1. Raise DELAY to 4, and then to 7. How many signs can five neurons hold?
+# 1. Set LENGTH to 20, and raise DELAY to 4, and then to 7. How far back can five neurons remember?
 # 2. Build by hand one "identity" neuron whose output is the sum of all its inputs so far.

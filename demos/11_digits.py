@@ -28,7 +28,8 @@ seed = start(__name__).seed
 #
 # Arithmetic goes entry by entry. If one side is a single row, it is used again for each row of the
 # other, which is called *broadcasting*. Each of its entries then has several paths to the result,
-# and where paths meet, gradients add. So here c[j] collects the sum of column j.
+# and where paths meet, gradients add. So here c[j] collects the sum of column j. (Gradients are
+# those of *one* number, such as a loss, so we call `.sum()` before `.backward()`.)
 
 # %%
 c = Tensor([1, 1, 1])
@@ -47,6 +48,16 @@ A, x = Tensor([[1, 2], [3, 4]]), Tensor([10, 100])
 z = A @ x
 z.sum().backward()
 print(f"A @ x = {z.data}, x.grad = {x.grad}, A.grad = {A.grad.tolist()}")
+
+# %% [markdown]
+# Between two tables, `A @ B` does that for each column of B. Its entry [i][j] is the *dot product*
+# of row i of A and column j of B: multiply them entry by entry, and add up. The *transpose* `B.T`,
+# written Bᵀ, turns B's rows into columns. So with one example in each row of B, `A @ B.T` runs the
+# layer on all of them. On stacks of tables, `@` multiplies each pair in turn.
+
+# %%
+B = np.array([[10, 100], [1, 0]])
+print(f"A @ B.T = {(A @ B.T).data.tolist()}")
 
 # %% [markdown]
 # ## Ten classes

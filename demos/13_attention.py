@@ -37,8 +37,8 @@ LENGTH, WIDTH = 6, 16
 # - a *key*: what can I be found by?
 # - a *value*: what do I hand over? (This has nothing to do with our class `Value`.)
 #
-# Place i compares its query with the key of every place j. The score is their *dot product*, the
-# sum of the entry-by-entry products, which is large when two vectors point the same way. Softmax
+# Place i compares its query with the key of every place j. The score is their dot product, which is
+# large when the two are positive in the same entries, and negative in the same entries. Softmax
 # turns the scores into shares that add up to 1, and place i receives that mix of the values:
 #
 #     shares = softmax(query · key / √16)        result = Σ share · value
@@ -84,18 +84,23 @@ class Reverser(TensorModel):
 # There are a million sequences of six digits. We train on 640, in 10 batches, for 30 epochs: 300
 # steps in all. Then we test on 1,000 fresh ones, and count a sequence only if all six are right.
 
+
 # %%
+def task(X: np.ndarray) -> np.ndarray:
+    return X[:, ::-1]  # each row, reversed
+
+
 X, X_fresh = rng.integers(10, size=(640, LENGTH)), rng.integers(10, size=(1000, LENGTH))
 model = Reverser()
 before = model.shares(model.embed(X_fresh)).data.mean(axis=0)
 
-y, adam = X[:, ::-1], Adam(model.parameters(), lr=0.01)  # [:, ::-1] reverses each row
+y, adam = task(X), Adam(model.parameters(), lr=0.01)
 losses = fit(model, X, y, loss=cross_entropy, optimizer=adam, epochs=30, batch_size=64, seed=seed)
 
 answers = model.predict(X_fresh).argmax(axis=-1)
 for question, answer in zip(X_fresh[:3], answers):
     print(question, "->", answer)
-accuracy = (answers == X_fresh[:, ::-1]).all(axis=1).mean()
+accuracy = (answers == task(X_fresh)).all(axis=1).mean()
 print(f"Wholly right, of 1,000 fresh sequences: {accuracy:.1%}")
 
 # %% [markdown]
@@ -126,5 +131,5 @@ show(figure, "13_attention.png")
 # ## Try it
 #
 # 1. Take `+ self.place` out. Why can it no longer learn to reverse?
-# 2. Train it to rotate the digits, with `np.roll(X, 1, axis=1)`. Guess the picture first.
+# 2. Make the task to rotate the digits, with `np.roll(X, 1, axis=1)`. Guess the picture first.
 # 3. Write a model of your own: docs/your-own-model.md has the rules.

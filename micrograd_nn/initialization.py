@@ -17,7 +17,12 @@ _PYTHONS_OWN = cast(random.Random, random)  # the module has all the methods of 
 
 
 def he_uniform(rng: random.Random, nin: int) -> float:
-    """U(±√(6/nin)). Its variance, 2/nin, keeps a signal's size from ReLU layer to ReLU layer."""
+    """A random weight between −√(6/nin) and +√(6/nin), by the rule of Kaiming He and others.
+
+    A sum of nin random terms is typically √nin times as large as one term, so the weights must
+    shrink by that factor. With the 6, the square of a weight is 2/nin on average; the 2 makes up
+    for ReLU, which sets half of its inputs to 0. Signals then keep their size from layer to layer.
+    """
     limit = math.sqrt(6 / nin)
     return rng.uniform(-limit, limit)
 

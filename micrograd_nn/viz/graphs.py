@@ -60,7 +60,7 @@ def key_for(graph: Boxes[Value], slopes: bool) -> str:
     value, grad = text("value", BLUE), text("grad", ORANGE)
     if graph.has_neurons:
         return (
-            f"A neuron lists each part's {value} and {grad}. A shared weight is listed only once."
+            f"A neuron lists each part's {value} and {grad}. An input arrives at its weight's row."
         )
     return f"{value} goes forward; {grad} goes back" + ", times the slope on each edge" * slopes
 
