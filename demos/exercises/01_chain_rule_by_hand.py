@@ -1,6 +1,8 @@
 """Exercise 1: the chain rule by hand. Do it after lesson 1.
 
-Let u = a·b + a and y = u². Work out ∂y/∂a and ∂y/∂b on paper, then write them with plain floats.
+Let u = a·b + a and y = u². The symbol ∂y/∂a means the derivative of y by a, with b held still.
+The chain rule says that ∂y/∂a = ∂y/∂u · ∂u/∂a, and likewise for b. Work both out on paper, then
+write them with plain floats.
 """
 
 from marking import mark
@@ -12,4 +14,4 @@ def gradients(a: float, b: float) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    mark(__file__, globals())
+    mark(gradients)

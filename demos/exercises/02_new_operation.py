@@ -1,7 +1,11 @@
-"""Exercise 2: add a row to the table of operations. Do it after reading ops.py.
+"""Exercise 2: add a row to the table of operations. Do it after lesson 2 and micrograd_nn/ops.py.
 
-The activation "swish" is y = x·σ(x), where σ is the sigmoid and σ′(x) = σ(x)·σ(−x). Give its
-slope. Use `sigmoid` and not `math`, and your row will also work in grad(grad(f)).
+A row holds an operation's result y and its *slopes*: the derivative of y by each input.
+The function "swish" is y = x·σ(x). Here σ(x) = 1 / (1 + e⁻ˣ) is the *sigmoid*, whose derivative is
+σ(x)·σ(−x). Give the slope of swish, for every x.
+
+Use arithmetic and `sigmoid`, and no `math` or `if`. Then x and y may be Values too, and the engine
+can find the derivative of your derivative. The marker tries that as well.
 """
 
 from typing import Any
@@ -21,4 +25,4 @@ def slopes(y: Any, x: Any) -> tuple[Any]:
 
 
 if __name__ == "__main__":
-    mark(__file__, globals())
+    mark(slopes)

@@ -1,7 +1,13 @@
 """Exercise 4: write the backward pass. Do it after lesson 2, before you read graph.py.
 
-You are given the nodes in order, with the result last. A node has `.inputs`, and unless that is
-empty, `.slopes()` gives one slope for each. These graphs hold no constants.
+You are given the *nodes* (Values) of a calculation, each after its inputs, with the result last.
+`node.inputs` holds the nodes that it was computed from, and `node.slopes()` gives ∂node/∂input for
+each. Both are empty for a *leaf*, a number that the calculation started with.
+
+Find every node's *gradient*, ∂result/∂node. Add them up in a dict, or in `node.grad` as lesson 1
+does: it starts at 0. The library's `.backward()`, `.gradients()` and `grad` are not allowed.
+
+Other words are explained in docs/glossary.md.
 """
 
 from marking import mark
@@ -15,4 +21,4 @@ def backward(nodes: list[Value]) -> dict[Value, float]:
 
 
 if __name__ == "__main__":
-    mark(__file__, globals())
+    mark(backward)

@@ -1,8 +1,13 @@
 """Exercise 5: XOR, with weights that you choose. Do it after lesson 4.
 
-The lesson built XOR as "OR and not AND". Build it another way: one hidden neuron fires only for
-the input 10, the other only for 01, and the output fires if either does. Every neuron is
-heaviside(⟨x, w⟩ − b), which fires when the sum is greater than b.
+XOR of two inputs is 1 for (0, 1) and (1, 0), and 0 for (0, 0) and (1, 1). Each neuron here has two
+weights and a bias b. It *fires* (gives 1) if w₁x₁ + w₂x₂ is greater than b, and gives 0 otherwise.
+
+Use two *hidden* neurons, which read the inputs: one fires only for (1, 0), the other only for
+(0, 1). An output neuron reads those two, and fires if either does. The answer has this form:
+
+    [([[w, w], [w, w]], [b, b]),     the hidden neurons: their weights A1, and their biases b1
+     ([[w, w]], [b])]                the output neuron: A2 and b2
 """
 
 from typing import Any
@@ -16,4 +21,4 @@ def phi() -> Any:
 
 
 if __name__ == "__main__":
-    mark(__file__, globals())
+    mark(phi)

@@ -1,7 +1,13 @@
 """Exercise 6: turn the definition into code. Do it after lesson 5.
 
-With plain floats, compute x_l = σ(A_l x_(l−1) − b_l) for each layer but the last, and
-x_L = A_L x_(L−1) − b_L for the last. Row i of A holds the weights of neuron i.
+A network is a list phi = [(A1, b1), (A2, b2), …] of one or more *layers*. From the list x that the
+layer before gave, neuron i of a layer (A, b) computes
+
+    z[i] = A[i][0]·x[0] + A[i][1]·x[1] + … − b[i]
+
+Each layer passes on sigma(z[i]) for every i, except the last, which gives z itself. The function
+from the first x to the last z is the network's *realization*. Write it with plain floats, without
+the library's networks, and leave phi and x unchanged.
 """
 
 from collections.abc import Callable
@@ -16,4 +22,4 @@ def realize(phi: Any, sigma: Callable[[float], float], x: list[float]) -> list[f
 
 
 if __name__ == "__main__":
-    mark(__file__, globals())
+    mark(realize)

@@ -1,7 +1,13 @@
 """Exercise 7: one step of gradient descent. Do it after lesson 6.
 
-Compute the mean squared error of the model on X, find its gradient, and move every parameter
-against its gradient by `lr` times as much. Your function will be called several times in a row.
+X is a list of examples, and y holds the right output for each. `model(x)` is the model's output
+for one example, and `mse(outputs, y)` is the *mean squared error*: the mean of (output − right)².
+
+Find that error's gradient for each Value in `model.parameters()`. Then move each one against its
+gradient, by `lr` (the *learning rate*) times as much. Use `.backward()`, but not `fit` or `SGD`.
+Your function will be called several times in a row on the same model.
+
+Other words are explained in docs/glossary.md.
 """
 
 from typing import Any
@@ -17,4 +23,4 @@ def step(model: MLP, X: Any, y: Any, lr: float) -> None:
 
 
 if __name__ == "__main__":
-    mark(__file__, globals())
+    mark(step)

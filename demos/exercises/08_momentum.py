@@ -1,7 +1,11 @@
-"""Exercise 8: momentum. Do it after lesson 6, before you read optim.py.
+"""Exercise 8: momentum. Do it after lesson 6, before you read training/optimizers.py.
 
-A ball that rolls downhill keeps some of its speed. The new velocity is `momentum` times the old
-one, plus the gradient. The weight then moves against the new velocity, by `lr` times as much.
+Gradient descent moves a weight w against its gradient, by `lr` (the *learning rate*) times as much.
+A ball that rolls downhill also keeps some of its speed, so give the weight a *velocity* v. The new
+velocity is `momentum` times the old one, plus the gradient. The weight then moves against the new
+velocity, by `lr` times as much. Write this with plain floats.
+
+Other words are explained in docs/glossary.md.
 """
 
 from marking import mark
@@ -13,4 +17,4 @@ def update(w: float, grad: float, v: float, lr: float, momentum: float) -> tuple
 
 
 if __name__ == "__main__":
-    mark(__file__, globals())
+    mark(update)

@@ -1,18 +1,36 @@
 """Exercise 10: cure a deep network that will not train. Do it after lesson 9.
 
-This one is trained with plain gradient descent to fit a curve, and learns only the curve's mean.
-Keep its eight hidden layers of four neurons, and change how it is built.
+This network should learn the curve y = sin 2x from the 13 points below, but learns only their mean,
+0. Its *loss*, the mean of (output − y)², stays at 0.48. Keep its eight hidden layers of four
+neurons, and change how it is built: the *activation*, and `init`, which draws one starting weight
+for a neuron with `nin` inputs.
+
+The marker trains it as `train` does, from 15 seeds, and 12 must end with a loss below 0.1. Try
+print(train(build(0))[::15]) to watch. Beware of *dead* neurons: a ReLU whose sum is negative for
+every example always gives 0, has slope 0, and never learns.
+
+Other words are explained in docs/glossary.md.
 """
+
+import math
 
 from marking import mark
 
-from micrograd_nn import MLP
+from micrograd_nn import MLP, SGD, fit, mse
+
+X = [[i / 4] for i in range(-6, 7)]
+y = [math.sin(2 * x) for (x,) in X]
+
+
+def train(model: MLP) -> list[float]:
+    """The loss at each of 150 steps of gradient descent. The marker has its own copy of this."""
+    return fit(model, X, y, loss=mse, optimizer=SGD(model.parameters(), 0.02), epochs=150)
 
 
 def build(seed: int) -> MLP:
-    """A network with one input and one output."""
+    """An untrained network with one input and one output."""
     return MLP(1, [4] * 8 + [1], "sigmoid", init=lambda rng, nin: rng.uniform(-0.1, 0.1), seed=seed)
 
 
 if __name__ == "__main__":
-    mark(__file__, globals())
+    mark(build)
