@@ -53,8 +53,8 @@ show(step_through(y), "02_neuron.html")
 # This one, with two layers of two neurons, is from Matt Mazur's "A Step by Step Backpropagation
 # Example". We give each layer as a pair: a table with one row of weights for each neuron, and a
 # list of the biases. Mazur *adds* his biases, as many authors do, where we subtract them. That is
-# the same thing with b negated, and `bias_sign=+1` lets us keep his numbers. In the picture, Σ stands
-# for the weighted sum, and a double circle marks an output.
+# the same thing with b negated, and `bias_sign=+1` lets us keep his numbers. In the picture, Σ
+# stands for the weighted sum, and a double circle marks an output.
 
 # %%
 layers = [
