@@ -18,7 +18,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from common import show, start
 
-start(__name__)
+options = start(__name__)
 
 # %% [markdown]
 # ## A neuron

@@ -18,7 +18,7 @@ from common import show, start
 from micrograd_nn import MLP, Neuron, Value, explain
 from micrograd_nn.viz import draw, step_through
 
-start(__name__)
+options = start(__name__)
 
 a, b = Value(2.0, "a"), Value(-3.0, "b")
 print(explain(a * b + a))

@@ -22,7 +22,7 @@ from common import show, start
 
 from micrograd_nn import MLP
 
-start(__name__)
+options = start(__name__)
 
 phi = [([[3], [3], [3]], [-3, 0, 3]), ([[1, -2, 1]], [0])]
 xs = np.linspace(-3, 3, 601)

@@ -111,8 +111,9 @@ def test_a_hidden_neurons_square_shows_where_it_responds(backend):
 
 def test_a_film_has_a_frame_for_each_model_and_marks_the_progress(tmp_path):
     models = [Neuron.from_weights([1, 1], b, "heaviside") for b in (5, 1, 0)]
-    film = animate_training(models, X, y)
-    film.save(tmp_path / "film.GIF")
+    with plt.rc_context({"figure.constrained_layout.use": True}):  # which must not move the panels
+        film = animate_training(models, X, y)
+        film.save(tmp_path / "film.GIF")
     with Image.open(tmp_path / "film.GIF") as gif:
         assert gif.n_frames == 3
     (curve,) = film.axes["progress"].lines
