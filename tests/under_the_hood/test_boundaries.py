@@ -4,6 +4,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
 from micrograd_nn import MLP, Model, Network, Neuron, Value
@@ -114,6 +115,7 @@ def test_a_film_has_a_frame_for_each_model_and_marks_the_progress(tmp_path):
     with plt.rc_context({"figure.constrained_layout.use": True}):  # which must not move the panels
         film = animate_training(models, X, y)
         film.save(tmp_path / "film.GIF")
+    assert not isinstance(film.figure.get_layout_engine(), ConstrainedLayoutEngine)
     with Image.open(tmp_path / "film.GIF") as gif:
         assert gif.n_frames == 3
     (curve,) = film.axes["progress"].lines
