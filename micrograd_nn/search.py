@@ -47,4 +47,4 @@ def _inside(x: Any) -> Iterable[object]:
         return x.values()
     if callable(x) or hasattr(x, "forward") or isinstance(x, SimpleNamespace) or is_dataclass(x):
         return list(getattr(x, "__dict__", {}).values())  # a model, or a helper without the base
-    return x.tolist() if is_array(x) and x.dtype == object else ()  # an array of Values
+    return list(x.flat) if is_array(x) and x.dtype == object else ()  # an array of Values

@@ -232,3 +232,16 @@ def test_a_learning_rate_of_any_type_leaves_the_weights_float64():
 
 def test_a_layer_of_one_neuron_trains_like_that_neuron():
     assert train(nn.Layer(2, 1, seed=0)) == train(nn.Neuron(2, seed=0))
+
+
+def test_a_gradient_that_the_loss_stores_itself_is_part_of_the_step(backend):
+    """The error is 0, so only the extra term w² moves w: by lr · 2w."""
+    model = backend.from_matrices([([[1]], [0])], "identity")
+    w = model.parameters()[0]
+
+    def with_a_penalty(outputs, targets):
+        (w * w).backward()
+        return mse(outputs, targets)
+
+    train(model, [1], [1], loss=with_a_penalty, optimizer=SGD([w], 0.25), epochs=1)
+    assert w.data == 0.5

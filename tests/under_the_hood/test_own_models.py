@@ -309,3 +309,9 @@ def test_only_the_methods_that_a_model_computes_with_make_it_your_own(tmp_path):
     save(type("Mine", (MLP,), {"run": print})(1, [1]), tmp_path / "model.json")
     with pytest.raises(ValueError, match="pickle"):
         save(type("Mine", (MLP,), {"predict": print})(1, [1]), tmp_path / "model.json")
+
+
+def test_parameters_are_found_in_several_tables_of_values():
+    model = Model()
+    model.tables = [np.array([[Value(k), Value(k)], [Value(k), Value(k)]]) for k in range(5)]
+    assert model.parameters() == [k for k in range(5) for _ in range(4)]
