@@ -10,11 +10,11 @@ from .model import Model, is_built_in
 from .nn import MLP, Neuron
 
 
-def check_plain(model: object, parts: Sequence[object], task: str, way_on: str) -> None:
+def check_plain(model: Model, parts: Sequence[object], task: str, way_on: str) -> None:
     """Refuse if the model, or any of its `parts` (layers or neurons), is a user's own."""
     units = [unit for part in parts for unit in getattr(part, "neurons", [part])]
     stock = [*{id(unit): unit for unit in units}.values()]
-    if isinstance(model, Model) and all(map(_is_stock, [model, *parts, *stock])):
+    if all(map(_is_stock, [model, *parts, *stock])):
         # A neuron has one parameter for each input and a bias; a TensorLayer has A and b.
         expected = sum(len(unit.w) + 1 if isinstance(unit, Neuron) else 2 for unit in stock)
         if len(model.parameters()) == expected:

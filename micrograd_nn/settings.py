@@ -11,6 +11,7 @@ from typing import Any
 
 from .errors import as_float
 from .node import Node
+from .operation import Op
 from .ops import ACTIVATIONS, identity
 from .tables import as_list, is_list, read, shape_of
 from .value import Value
@@ -20,6 +21,7 @@ Activation = str | Function  # a name, or any function of one number
 Matrices = tuple[list[list[float]], list[float]]  # one layer's (A, b)
 
 MAX_PARAMETERS = 2_000_000
+NEURON_FIELDS = {"nin", "nout", "activation", "bias_sign", "w", "b"}
 USE_NUMPY = "the NumPy backend, TensorMLP from micrograd_nn.tensor"
 
 
@@ -92,6 +94,12 @@ def edited(name: str, value: Any, weights: tuple[str, ...]) -> object:
                 )
             p.is_parameter = True
     return value
+
+
+def is_usual_neuron(neuron: object) -> bool:
+    """Whether it can hold no parameters but w and b. Knowing that is far quicker than a search."""
+    fields = vars(neuron)
+    return fields.keys() == NEURON_FIELDS and isinstance(fields["activation"], Op)
 
 
 def pass_on(name: str, value: object, neurons: Sequence[object]) -> None:

@@ -18,7 +18,7 @@ from .errors import as_float
 from .graph import N
 from .node import Node
 from .tables import as_list
-from .value import Constant, Value
+from .value import Value, as_values
 
 
 class Inputs(list[Value | float]):
@@ -34,12 +34,8 @@ def as_inputs(x: object) -> Inputs:
         return x
     inputs = Inputs(as_list(x))
     inputs.numbers = [v.data if isinstance(v, Value) else as_float(v) for v in inputs]
-    inputs.nodes = _as_nodes(inputs) if any(map(isinstance, inputs, repeat(Value))) else []
+    inputs.nodes = as_values(inputs) if any(map(isinstance, inputs, repeat(Value))) else []
     return inputs
-
-
-def _as_nodes(xs: Sequence[object]) -> list[Value]:
-    return [x if isinstance(x, Value) else Constant(x) for x in xs]
 
 
 def weighted_sum(w: list[Value], x: object, b: Value, sign: int) -> Value:
@@ -82,7 +78,7 @@ def dot(ws: Any, xs: Any) -> Any:
     """⟨ws, xs⟩ = Σ wᵢxᵢ. Values give a Value, Tensors a Tensor, and plain numbers a float."""
     if any(isinstance(v, Node) and is_array(v) for v in (ws, xs)):
         return ws @ xs
-    w, x = _as_nodes(as_list(ws)), _as_nodes(as_list(xs))
+    w, x = as_values(as_list(ws)), as_values(as_list(xs))
     if len(w) != len(x):
         raise ValueError(f"dot needs equal lengths, not {len(w)} and {len(x)}.")
     inputs, operands = (*w, *x), ([v.data for v in w], [v.data for v in x])

@@ -26,11 +26,9 @@ class Slope:
     __array_priority__ = 1  # NumPy then leaves `array += slope * grad` to our __radd__
 
     def __init__(self, slope: float | Array | Rule, shape: Shape, ndim: int) -> None:
-        self.slope, self.shape, self.ndim = (
-            slope,
-            shape,
-            ndim,
-        )  # the input's shape, the result's ndim
+        self.slope = slope
+        self.shape = shape  # the input's
+        self.ndim = ndim  # the result's
 
     def __mul__(self, grad: float | Array) -> Self:
         """Find this edge's part of the input's gradient, in the input's own shape."""
