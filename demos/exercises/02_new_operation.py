@@ -1,18 +1,31 @@
-"""Exercise 2: add a row to the table of operations. Do it after lesson 2 and micrograd_nn/ops.py.
+# %% [markdown]
+# # Exercise 2: a new operation
+#
+# Do this after lesson 3.
+#
+# Each row of the table in `micrograd_nn/ops.py` holds an operation's result y and its *slopes*: the
+# derivative of y by each input. Add a row for the activation *swish*:
+#
+#     y = x·σ(x)
+#
+# Here σ(x) = 1 / (1 + e⁻ˣ) is the sigmoid, whose derivative is σ(x)·σ(−x). Give the slope of swish,
+# for every x. Your function is given both x and the result y, and need not use both.
+#
+# Use arithmetic and `sigmoid`, and no `math` or `if`. Then x and y may be Values too, and the
+# engine can find the derivative of your derivative. The marker tries that as well.
+#
+# You can test a slope yourself, by nudging. This is quiet if it is right at x = 2:
+#
+# ```python
+# gradcheck(Op("swish", swish, slopes), 2.0)
+# ```
 
-A row holds an operation's result y and its *slopes*: the derivative of y by each input.
-The function "swish" is y = x·σ(x). Here σ(x) = 1 / (1 + e⁻ˣ) is the *sigmoid*, whose derivative is
-σ(x)·σ(−x). Give the slope of swish, for every x.
-
-Use arithmetic and `sigmoid`, and no `math` or `if`. Then x and y may be Values too, and the engine
-can find the derivative of your derivative. The marker tries that as well.
-"""
-
+# %%
 from typing import Any
 
 from marking import mark
 
-from micrograd_nn import sigmoid
+from micrograd_nn import Op, gradcheck, sigmoid  # noqa: F401
 
 
 def swish(x: Any) -> Any:
@@ -20,9 +33,9 @@ def swish(x: Any) -> Any:
 
 
 def slopes(y: Any, x: Any) -> tuple[Any]:
-    """Return a tuple with one slope for each operand: here (dy/dx,)."""
+    """Return a tuple with one slope for each input: here (dy/dx,)."""
     raise NotImplementedError  # replace this line with your answer
 
 
-if __name__ == "__main__":
-    mark(slopes)
+# %%
+mark(slopes)

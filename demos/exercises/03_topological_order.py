@@ -1,15 +1,20 @@
-"""Exercise 3: put a graph in order. Do it after lesson 2.
+# %% [markdown]
+# # Exercise 3: put a graph in order
+#
+# Do this after lesson 1, without looking back at its engine, and before you read
+# `micrograd_nn/graph.py`.
+#
+# The library's `Value` is a node like lesson 1's: `node.inputs` holds the nodes that it was
+# computed from. The final result is called the *root*. The backward pass needs a list of all the
+# nodes in which each comes after its own inputs, a *topological order*. Build one by following
+# `node.inputs`. Recursion is fine.
+#
+# For `c = a * b` and `root = c + a`, both `[a, b, c, root]` and `[b, a, c, root]` are right.
+#
+# Take care: `==` compares the numbers in two of the library's Values, and so does `in` on a list. A
+# set tells nodes apart even when their numbers are equal.
 
-Each Value is a *node*, and `node.inputs` holds the nodes that it was computed from. The final
-result is the *root*. The backward pass needs a list of all the nodes in which each comes after its
-own inputs. Build one from `node.inputs` alone, without the library's `history`. Recursion is fine.
-
-Take care: `==` compares the numbers in two Values, and so does `in` on a list. A set tells nodes
-apart even when their numbers are equal.
-
-Other words are explained in docs/glossary.md.
-"""
-
+# %%
 from marking import mark
 
 from micrograd_nn import Value
@@ -20,5 +25,5 @@ def order(root: Value) -> list[Value]:
     raise NotImplementedError  # replace this line with your answer
 
 
-if __name__ == "__main__":
-    mark(order)
+# %%
+mark(order)

@@ -1,15 +1,22 @@
-"""Exercise 4: write the backward pass. Do it after lesson 2, before you read graph.py.
+# %% [markdown]
+# # Exercise 4: the backward pass
+#
+# Do this after lesson 1, without looking back at its engine, and before you read
+# `micrograd_nn/graph.py`.
+#
+# You are given the nodes of a calculation, each after its inputs, with the result last. They are
+# the library's Values, which are much like lesson 1's:
+#
+# - `node.inputs` holds the nodes that it was computed from.
+# - `node.slopes()` gives ∂node/∂input for each of them. Here it is a method, so it needs the
+#   brackets.
+# - Both are empty for a leaf, a number that the calculation started with.
+#
+# Find every node's gradient, ∂result/∂node, and return them in a dict with the nodes as its keys.
+# Add them up in that dict, or in `node.grad`, which starts at 0. The library's own backward pass is
+# not allowed.
 
-You are given the *nodes* (Values) of a calculation, each after its inputs, with the result last.
-`node.inputs` holds the nodes that it was computed from, and `node.slopes()` gives ∂node/∂input for
-each. Both are empty for a *leaf*, a number that the calculation started with.
-
-Find every node's *gradient*, ∂result/∂node. Add them up in a dict, or in `node.grad` as lesson 1
-does: it starts at 0. The library's `.backward()`, `.gradients()` and `grad` are not allowed.
-
-Other words are explained in docs/glossary.md.
-"""
-
+# %%
 from marking import mark
 
 from micrograd_nn import Value
@@ -20,5 +27,5 @@ def backward(nodes: list[Value]) -> dict[Value, float]:
     raise NotImplementedError  # replace this line with your answer
 
 
-if __name__ == "__main__":
-    mark(backward)
+# %%
+mark(backward)

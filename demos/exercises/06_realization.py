@@ -1,15 +1,18 @@
-"""Exercise 6: turn the definition into code. Do it after lesson 5.
+# %% [markdown]
+# # Exercise 6: a network as a function
+#
+# Do this after lesson 5, and before you read `micrograd_nn/nn.py`.
+#
+# A network is a list `phi = [(A1, b1), (A2, b2), …]` of one or more layers. From the list x that
+# the layer before gave, neuron i of a layer (A, b) computes
+#
+#     z[i] = A[i][0]·x[0] + A[i][1]·x[1] + … − b[i]
+#
+# Each layer passes on `sigma(z[i])` for every i, except the last, which gives z itself. The
+# function from the first x to the last z is the network's *realization*. Write it with plain
+# floats, without the library's networks, and leave `phi` and `x` unchanged.
 
-A network is a list phi = [(A1, b1), (A2, b2), …] of one or more *layers*. From the list x that the
-layer before gave, neuron i of a layer (A, b) computes
-
-    z[i] = A[i][0]·x[0] + A[i][1]·x[1] + … − b[i]
-
-Each layer passes on sigma(z[i]) for every i, except the last, which gives z itself. The function
-from the first x to the last z is the network's *realization*. Write it with plain floats, without
-the library's networks, and leave phi and x unchanged.
-"""
-
+# %%
 from collections.abc import Callable
 from typing import Any
 
@@ -17,9 +20,9 @@ from marking import mark
 
 
 def realize(phi: Any, sigma: Callable[[float], float], x: list[float]) -> list[float]:
-    """Return x_L as a list, for phi = [(A1, b1), (A2, b2), ...]."""
+    """Return the last layer's z, as a list even if it has one entry."""
     raise NotImplementedError  # replace this line with your answer
 
 
-if __name__ == "__main__":
-    mark(realize)
+# %%
+mark(realize)

@@ -1,15 +1,17 @@
-"""Exercise 7: one step of gradient descent. Do it after lesson 6.
+# %% [markdown]
+# # Exercise 7: one step of gradient descent
+#
+# Do this after lesson 6, and before you read `micrograd_nn/training/optimizers.py`.
+#
+# `X` is a list of examples, and `y` holds the right output for each. `model(x)` is the model's
+# output for one example. Given a list of outputs, `mse(outputs, y)` is the *mean squared error*:
+# the mean of (output − right)².
+#
+# Find that error's gradient for each Value in `model.parameters()`. Then move each one against its
+# gradient, by `lr` (the learning rate) times as much. Use `.backward()`, but none of the library's
+# optimizers. Your function will be called several times in a row on the same model.
 
-X is a list of examples, and y holds the right output for each. `model(x)` is the model's output
-for one example, and `mse(outputs, y)` is the *mean squared error*: the mean of (output − right)².
-
-Find that error's gradient for each Value in `model.parameters()`. Then move each one against its
-gradient, by `lr` (the *learning rate*) times as much. Use `.backward()`, but not `fit` or `SGD`.
-Your function will be called several times in a row on the same model.
-
-Other words are explained in docs/glossary.md.
-"""
-
+# %%
 from typing import Any
 
 from marking import mark
@@ -22,5 +24,5 @@ def step(model: MLP, X: Any, y: Any, lr: float) -> None:
     raise NotImplementedError  # replace this line with your answer
 
 
-if __name__ == "__main__":
-    mark(step)
+# %%
+mark(step)

@@ -1,13 +1,15 @@
-"""Exercise 8: momentum. Do it after lesson 6, before you read training/optimizers.py.
+# %% [markdown]
+# # Exercise 8: momentum
+#
+# Do this after lesson 6, and before you read `micrograd_nn/training/optimizers.py`.
+#
+# Gradient descent moves a weight w against its gradient, by `lr` (the learning rate) times as much.
+# A ball that rolls downhill also keeps some of its speed, so give the weight a *velocity* v.
+#
+# The new velocity is `momentum` times the old one, plus the gradient. The weight then moves against
+# the new velocity, by `lr` times as much. Write this with plain floats.
 
-Gradient descent moves a weight w against its gradient, by `lr` (the *learning rate*) times as much.
-A ball that rolls downhill also keeps some of its speed, so give the weight a *velocity* v. The new
-velocity is `momentum` times the old one, plus the gradient. The weight then moves against the new
-velocity, by `lr` times as much. Write this with plain floats.
-
-Other words are explained in docs/glossary.md.
-"""
-
+# %%
 from marking import mark
 
 
@@ -16,5 +18,5 @@ def update(w: float, grad: float, v: float, lr: float, momentum: float) -> tuple
     raise NotImplementedError  # replace this line with your answer
 
 
-if __name__ == "__main__":
-    mark(update)
+# %%
+mark(update)

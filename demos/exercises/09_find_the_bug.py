@@ -1,20 +1,31 @@
-"""Exercise 9: find the planted bug. Do it after lesson 7.
+# %% [markdown]
+# # Exercise 9: find the planted bug
+#
+# Do this after lesson 7.
+#
+# Lesson 7's loss is −ln of the probability that the model gives to the right answer. The same loss
+# serves for more than two classes, such as ten digits. The model then gives a score zᵢ for each
+# class, called a *logit*. To turn the scores into probabilities, make each positive and divide by
+# their total. This is called *softmax*:
+#
+#     p[i] = exp(z[i]) / (exp(z[0]) + exp(z[1]) + …)
+#
+# If the right class is number k, the loss is −ln pₖ. Subtracting the top score from all of them
+# changes no probability, and keeps `exp` from growing too large for a float.
+#
+# The function below has the right value, yet a model trained with it learns the wrong thing. Find
+# out why, and mend it, without the library's `softmax` or `cross_entropy`. Two tools will help. The
+# first shows the backward pass, and the second compares it with nudging:
+#
+# ```python
+# print(explain(loss([Value(1.0), Value(2.0)], 0)))
+# gradcheck(lambda logits: loss(logits, 0), [1.0, 2.0])
+# ```
 
-A model that chooses among several *classes*, such as ten digits, gives a score zᵢ for each, called
-a *logit*. *Softmax* turns the scores into probabilities: pᵢ = e^zᵢ / (e^z₀ + e^z₁ + …). If the
-right class is number k, the *loss* is −ln pₖ, which is small when pₖ is near 1. Subtracting the top
-score from all of them changes no probability, and keeps e^z from growing too large for a float.
-
-This loss has the right value, yet a model trained with it learns the wrong thing. Find out why,
-and mend it, without the library's `softmax` or `cross_entropy`. To see the backward pass, import
-`explain` from micrograd_nn and print explain(loss([Value(1.0), Value(2.0)], 0)).
-
-Other words are explained in docs/glossary.md.
-"""
-
+# %%
 from marking import mark
 
-from micrograd_nn import Value, exp, log
+from micrograd_nn import Value, exp, explain, gradcheck, log  # noqa: F401
 
 
 def loss(logits: list[Value], k: int) -> Value:
@@ -26,5 +37,5 @@ def loss(logits: list[Value], k: int) -> Value:
     return surprise
 
 
-if __name__ == "__main__":
-    mark(loss)
+# %%
+mark(loss)

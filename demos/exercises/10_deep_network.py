@@ -1,17 +1,22 @@
-"""Exercise 10: cure a deep network that will not train. Do it after lesson 9.
+# %% [markdown]
+# # Exercise 10: cure a deep network that will not train
+#
+# Do this after lesson 9.
+#
+# This network should learn the curve y = sin 2x from the 13 points below, but learns only their
+# mean, 0. Its loss, the mean of (output − y)², stays at 0.48. Keep its eight hidden layers of four
+# neurons, and change how it is built: the activation, and `init`, which draws one starting weight
+# for a neuron with `nin` inputs.
+#
+# The marker trains it as `train` does, from 15 seeds, and 12 of them must get the loss below 0.1.
+# Beware of dead neurons: a ReLU whose sum is negative for every example always gives 0, has slope
+# 0, and never learns. To watch one training:
+#
+# ```python
+# print(train(build(0))[::15])
+# ```
 
-This network should learn the curve y = sin 2x from the 13 points below, but learns only their mean,
-0. Its *loss*, the mean of (output − y)², stays at 0.48. Keep its eight hidden layers of four
-neurons, and change how it is built: the *activation*, and `init`, which draws one starting weight
-for a neuron with `nin` inputs.
-
-The marker trains it as `train` does, from 15 seeds, and 12 must end with a loss below 0.1. Try
-print(train(build(0))[::15]) to watch. Beware of *dead* neurons: a ReLU whose sum is negative for
-every example always gives 0, has slope 0, and never learns.
-
-Other words are explained in docs/glossary.md.
-"""
-
+# %%
 import math
 
 from marking import mark
@@ -32,5 +37,5 @@ def build(seed: int) -> MLP:
     return MLP(1, [4] * 8 + [1], "sigmoid", init=lambda rng, nin: rng.uniform(-0.1, 0.1), seed=seed)
 
 
-if __name__ == "__main__":
-    mark(build)
+# %%
+mark(build)

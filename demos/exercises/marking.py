@@ -1,23 +1,20 @@
-"""Marks an exercise: "Correct.", or one hint and the case that failed.
+"""Marks an exercise: "Correct.", or what is wrong and the case that shows it.
 
-An exercise calls `mark` on its last line. To mark a file from outside, wherever it lives:
+An exercise ends by calling `mark`. To mark a script or a notebook from outside, wherever it lives:
 
-    python demos/exercises/marking.py their_file.py --exercise 4
+    python demos/exercises/marking.py their_file.ipynb --exercise 4
 """
 
 import argparse
-import inspect
-import random
 import re
-import runpy
 import sys
 import traceback
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
-from checks.cases import Mistake, Names
+from checks.cases import Mistake, Names, rng
+from loading import load
 
 # An exercise is known by the name that it asks you to define.
 EXERCISES = {
@@ -34,99 +31,92 @@ EXERCISES = {
     "unbroadcast": 11,
     "matmul_gradients": 12,
     "Value": 13,
+    "held_out_score": 14,
 }
 CORRECT = "Correct."
 
 
-def mark(*given: Any) -> None:
-    """Print the verdict on a function, as in mark(gradients), or on a whole file: mark(globals()).
-
-    A script then ends, with exit status 0 only for a right answer. A notebook carries on.
-    """
-    names, number = inspect.stack(0)[1].frame.f_globals, None
+def mark(answer: object) -> None:
+    """Print the verdict. A script then ends, with status 0 only if it is right."""
+    names = sys._getframe(1).f_globals
     if names.get("__name__") == "submission":  # `main` is loading this file, and marks it next
         return
-    if isinstance(answer := given[-1], dict):
-        names = answer
-    elif (name := getattr(answer, "__name__", "")) in EXERCISES:
-        names, number = names | {name: answer}, EXERCISES[name]
-    result = verdict(lambda: names, number, solution="--solution" in sys.argv)
-    print(result)
-    if not hasattr(sys, "ps1"):  # only a notebook or a Python prompt has one
+    print(result := verdict(lambda: identify(answer, names)))
+    if "__file__" in names and not hasattr(sys, "ps1"):  # not a notebook, nor a Python prompt
         sys.exit(0 if result == CORRECT else 1)
 
 
-def verdict(
-    load: Callable[[], Names], number: int | None = None, seed: int = 0, solution: bool = False
-) -> str:
-    """Mark the names that `load()` gives, on the random cases of this seed."""
-    try:
-        names = load()
-        number = number or recognise(names)
-        if solution:
-            names = run(Path(__file__).parent / "solutions" / f"solution_{number:02}.py")
-        import_module(f"checks.check_{number:02}").check(names, random.Random(seed))
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:  # this includes a sys.exit(0) in the answer
-        text = "\n  ".join([f"Not yet. {hint_for(error)}", *getattr(error, "__notes__", [])])
-        return text.encode("ascii", "backslashreplace").decode()
-    return CORRECT
+def identify(answer: object, names: Names) -> tuple[int, Names]:
+    """The exercise that this answers, and the names to mark: it, and the helpers beside it."""
+    if isinstance(answer, dict):  # mark(globals())
+        return recognise(answer, answer.get("__doc__") or ""), answer
+    own_name = getattr(answer, "__name__", repr(answer))
+    name = next((name for name in EXERCISES if names.get(name, ...) is answer), own_name)
+    if name not in EXERCISES:
+        raise Mistake(f"`mark` was given `{name}`. It takes one of: {', '.join(EXERCISES)}.")
+    if "--solution" in sys.argv:
+        names, _ = load(Path(__file__).parent / f"solutions/solution_{EXERCISES[name]:02}.py")
+        answer = names[name]
+    return EXERCISES[name], names | {name: answer}
 
 
-def recognise(names: Names) -> int:
-    """The number in the file's heading, or failing that, the exercise whose name it defines."""
-    heading = re.match(r"Exercise (\d+):", names.get("__doc__") or "")
-    if heading and int(heading[1]) in EXERCISES.values():
-        return int(heading[1])
-    found = [number for name, number in EXERCISES.items() if is_own(names.get(name))]
-    if len(found) == 1:
-        return found[0]
-    if 13 in found:  # an engine may well have helpers called `order` or `backward`
-        return 13
-    if found:
-        raise Mistake(f"Exercises {found} are all here. Choose: mark(function), or --exercise.")
-    raise Mistake(
-        f"There is no answer of your own here. Define one of: {', '.join(EXERCISES)}. "
-        "For exercise 13, start with `class Value`."
-    )
+def recognise(names: Names, text: str) -> int:
+    """The number in a file's heading, or failing that, the one exercise whose name it defines."""
+    found = {int(n) for n in re.findall(r"""(?m)^[# "']*Exercise (\d+):""", text)}
+    if len(found) == 1 and found <= {*EXERCISES.values()}:
+        return found.pop()
+    own = [name for name in EXERCISES if is_own(names.get(name))]
+    if not own:
+        raise Mistake(f"There is no answer of your own. Define one of: {', '.join(EXERCISES)}.")
+    if len(own) > 1:
+        raise Mistake(f"{own} are all here. Choose one, with mark(function) or --exercise.")
+    print(f"Marking `{own[0]}`, as exercise {EXERCISES[own[0]]}.", file=sys.stderr)
+    return EXERCISES[own[0]]
 
 
 def is_own(thing: object) -> bool:
     return callable(thing) and not str(getattr(thing, "__module__", "")).startswith("micrograd")
 
 
+def verdict(find: Callable[[], tuple[int, Names]], seed: int = 0) -> str:
+    """Mark the exercise and the names that `find()` gives, on the random cases of this seed."""
+    try:
+        number, names = find()
+        rng.seed(seed)
+        import_module(f"checks.check_{number:02}").check(names)
+    except (Exception, SystemExit) as error:  # a sys.exit(0) in the answer is not a pass
+        text = "\n  ".join([f"Not yet. {hint_for(error)}", *getattr(error, "__notes__", [])])
+        return text.encode("ascii", "backslashreplace").decode()
+    return CORRECT
+
+
 def hint_for(error: BaseException) -> str:
     if isinstance(error, Mistake):
         return str(error)
-    if isinstance(error, NotImplementedError):
-        return "Fill in the function first: replace its `raise NotImplementedError`."
-    lines = [
-        line
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__") in ("__main__", "submission")
-        and frame.f_globals is not globals()
-    ]
-    if isinstance(error, (SyntaxError, OSError)) and not lines:
-        where = "The file cannot be run"
-    else:
-        where = f"Line {lines[-1]} failed" if lines else "Your answer cannot be used"
+    where = "Your answer cannot be used"
+    for frame, line in reversed([*traceback.walk_tb(error.__traceback__)]):
+        is_theirs = frame.f_globals.get("__name__") in ("__main__", "submission")
+        if is_theirs and frame.f_globals is not globals():
+            file, function = frame.f_code.co_filename, frame.f_code.co_name
+            if isinstance(error, NotImplementedError) and not error.args:
+                return f"Fill in `{function}` first: replace its `raise NotImplementedError`."
+            where = f"Line {line}{f' of {file}' if file.startswith('cell ') else ''} failed"
+            break
     return f"{where}. {type(error).__name__}: {error}"
-
-
-def run(file: Path) -> Names:
-    return runpy.run_path(str(file), run_name="submission")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Mark one file. Exit status 0 means correct.")
-    parser.add_argument("file", type=Path)
+    parser.add_argument("file", type=Path, help="a script or a notebook")
     parser.add_argument("--exercise", type=int, choices=EXERCISES.values(), help="which one it is")
     parser.add_argument("--seed", type=int, default=0, help="another seed gives other cases")
     options = parser.parse_args()
-    sys.path.append(str(options.file.parent))  # so that it can import the files beside it
-    result = verdict(lambda: run(options.file), options.exercise, options.seed)
-    print(result)
+
+    def find() -> tuple[int, Names]:
+        names, text = load(options.file)
+        return options.exercise or recognise(names, text), names
+
+    print(result := verdict(find, options.seed))
     sys.exit(0 if result == CORRECT else 1)
 
 

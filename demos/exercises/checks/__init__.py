@@ -1,4 +1,4 @@
-"""One `check(names, rng)` for each exercise. It raises a `Mistake`, or is quiet for a right answer.
+"""One `check(names)` for each exercise. It raises a `Mistake`, or is quiet for a right answer.
 
 These files give the answers away.
 """

@@ -1,24 +1,22 @@
 """The chain rule by hand."""
 
-from random import Random
-
-from .cases import Names, awkward, case, expect, numbers
-from .own_work import BACKWARD_PASS, answer
-from .reference import nudged_gradient
+from .cases import Names, Slips, compare, points
+from .own_work import answer
 
 
-def check(names: Names, rng: Random) -> None:
-    gradients = answer(names, "gradients", BACKWARD_PASS)
-    for count in range(300):
-        a, b = numbers(rng, 2) if count < 20 else (awkward(rng), awkward(rng))
-        da, db = nudged_gradient(lambda v: (v[0] * v[1] + v[0]) ** 2, [a, b])
-        u = a * b + a
-        with case(f"gradients({a}, {b})"):
-            expect(
-                gradients(a, b),
-                [da, db],
-                "Return two floats: dy/du * du/da, and dy/du * du/db.",
-                ([b + 1, a], "Those are the slopes of u. Multiply each by dy/du."),
-                ([2 * u * b, db], "a reaches u along two paths. Add the one that is not a*b."),
-                ([db, da], "Those are the right numbers, but dy/da comes first."),
-            )
+def right(a: float, b: float) -> tuple[float, float]:
+    return 2 * a * (b + 1) ** 2, 2 * a**2 * (b + 1)  # since y = a²·(b + 1)²
+
+
+SLIPS: Slips = {
+    "Those are the slopes of u. Multiply each by dy/du.": lambda a, b: (b + 1, a),
+    "Those are the right numbers, but dy/da comes first.": lambda a, b: right(a, b)[::-1],
+    "dy/da counts only the path through a*b, but a also reaches u directly.": lambda a, b: (
+        2 * (a * b + a) * b,
+        right(a, b)[1],
+    ),
+}
+
+
+def check(names: Names) -> None:
+    compare("gradients({}, {})", points(2), answer(names, "gradients"), right, SLIPS)

@@ -1,22 +1,35 @@
 """The backward pass. Each case has fresh nodes, so an answer is free to add up in `.grad`."""
 
 from collections.abc import Mapping
-from random import Random
+from functools import partial
 
-from micrograd_nn import Value
-
-from .cases import Mistake, Names, case, expect
-from .graphs import backward_cases
+from .cases import Mistake, Names, compare, expect
+from .graphs import Graph, random_graphs
 from .own_work import BACKWARD_PASS, answer
 
 
-def check(names: Names, rng: Random) -> None:
-    backward = answer(names, "backward", BACKWARD_PASS)
-    for graph, hint in backward_cases(rng):
-        nodes = graph.build(Value)
-        with case(f"{graph}; the gradients of n0, n1, ..."):
-            got = backward(list(nodes))
-            if not isinstance(got, Mapping):
-                raise Mistake("Return a dict, such as {node: node.grad for node in nodes}.")
-            expect([node.data for node in nodes], graph.values(), "Leave each .data as it is.")
-            expect([got.get(node, 0.0) for node in nodes], graph.gradients(), hint)
+def slip(graph: Graph, add: bool = True, chain: bool = True, way: int = -1) -> list[float]:
+    nodes = graph.build()
+    nodes[-1].grad = 1.0
+    for node in nodes[::way]:
+        for x, slope in zip(node.inputs, node.slopes()):
+            x.grad = (x.grad if add else 0) + slope * (node.grad if chain else 1)
+    return [node.grad for node in nodes]
+
+
+SLIPS = {
+    "A node that is used twice keeps only one contribution. They add up.": partial(slip, add=False),
+    "Each slope must be multiplied by its node's own gradient.": partial(slip, chain=False),
+    "That walks the nodes from first to last. Go from the result back.": partial(slip, way=1),
+}
+
+
+def check(names: Names) -> None:
+    def theirs(graph: Graph) -> list[float]:
+        nodes = graph.build()
+        if not isinstance(got := answer(names, "backward", BACKWARD_PASS)([*nodes]), Mapping):
+            raise Mistake("Return a dict, such as {node: node.grad for node in nodes}.")
+        expect([node.data for node in nodes], graph.values(), "Leave each .data as it is.")
+        return [got.get(node, 0.0) for node in nodes]
+
+    compare("{}; the gradients of n0, n1, ...", random_graphs(), theirs, Graph.gradients, SLIPS)

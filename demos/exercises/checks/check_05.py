@@ -1,25 +1,26 @@
 """XOR by hand. There are only four inputs, so this tries them all."""
 
-from random import Random
-
 from micrograd_nn import MLP
 
-from .cases import Mistake, Names, case, expect
+from .cases import Mistake, Names, case, expect, show
 from .own_work import BACKWARD_PASS, answer
 
-X = [[0, 0], [0, 1], [1, 0], [1, 1]]
+X = [(0, 0), (0, 1), (1, 0), (1, 1)]
 
 
-def check(names: Names, rng: Random) -> None:
+def check(names: Names) -> None:
     phi = answer(names, "phi", BACKWARD_PASS)()
     model = MLP.from_matrices(phi, "heaviside", output_activation="heaviside")
-    if model.sizes != [2, 2, 1]:
-        raise Mistake(f"Use 2 inputs, 2 hidden neurons and 1 output, not {model.sizes}.")
-    with case(f"the inputs {X}"):
-        expect(
-            sorted(neuron.predict(X) for neuron in model.layers[0].neurons),
-            [[0, 0, 1, 0], [0, 1, 0, 0]],
-            "Each hidden neuron must fire for its one input only. A negative weight can veto.",
-        )
-        hint = "The hidden layer is right, but the output is not. To fire, its sum must pass b."
-        expect(model.predict(X), [0, 1, 1, 0], hint)
+    expect(model.sizes, [2, 2, 1], "Use 2 inputs, 2 hidden neurons and 1 output.")
+    hidden, (output,) = model.layers[0].neurons, model.layers[1].neurons
+    fired = [[x for x in X if neuron(x).data] for neuron in hidden]
+    for neuron, inputs in zip(hidden, fired):
+        sums = [neuron.pre_activation(x).data + neuron.b.data for x in X]
+        with case(f"for {X}, its sums are {show(sums)}, and its b is {show(neuron.b.data)}"):
+            if inputs not in ([(0, 1)], [(1, 0)]):
+                raise Mistake(f"A hidden neuron fires for {inputs}, not for (0, 1) or (1, 0) only.")
+    if fired[0] == fired[1]:
+        raise Mistake(f"Both hidden neurons fire for {fired[0]}. One must take the other input.")
+    sums = [output.pre_activation(model.layers[0](x)).data + output.b.data for x in X]
+    with case(f"for {X}, its sums are {show(sums)}, and its b is {show(output.b.data)}"):
+        expect(model.predict(X), [0, 1, 1, 0], "The hidden neurons are right, the output is not.")

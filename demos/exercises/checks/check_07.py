@@ -1,47 +1,75 @@
-"""A step of gradient descent, taken three times on each model, with new data and a new rate."""
+"""Gradient descent, for one step and then for several. Exercises 13 and 14 build on this."""
 
-from copy import deepcopy
-from random import Random
+import operator
+from functools import partial
+from typing import Any
 
-from micrograd_nn import MLP
+from micrograd_nn import MLP, mse
 
-from .cases import Mistake, Names, case, expect, numbers
-from .own_work import answer
-from .reference import descend, flat, random_phi
+from .cases import Function, Mistake, Names, Slips, compare, numbers, rng
+from .check_06 import Phi, random_phi
+from .own_work import TRAINING, answer
 
 
-def check(names: Names, rng: Random) -> None:
-    step = answer(names, "step", {"fit", "step", "update"})
-    for count in range(20):
-        sizes = [rng.randint(1, 3) for _ in range(1 + count // 5)] + [1]
-        phi = random_phi(rng, sizes)
+def check(names: Names) -> None:
+    def train(phi: Phi, X: Any, y: Any, lr: float, steps: int) -> list[float]:
         model = MLP.from_matrices(phi, "tanh")
-        parameters, stale = model.parameters(), [0.0] * len(flat(phi))
-        for call in (1, 2, 3):
-            X = [numbers(rng, sizes[0]) for _ in range(rng.randint(2, 6))]
-            y, lr = numbers(rng, len(X)), rng.randint(1, 300) / 1000
-            with case(f"call {call} of step(model, {X}, {y}, {lr}); model.matrices() was {phi}"):
-                their_X, their_y = deepcopy(X), list(y)
-                step(model, their_X, their_y, lr)
-                if (their_X, their_y) != (X, y):
-                    raise Mistake("Leave X and y as they are: the next step needs them.")
-                before, phi = flat(phi), descend(phi, X, y, lr)
-                grads = [(old - new) / lr for old, new in zip(before, flat(phi))]
-                stale = [old + new for old, new in zip(stale, grads)]
-                expect(
-                    [p.data for p in parameters],
-                    flat(phi),
-                    "After backward(), each p.data must go down by lr * p.grad.",
-                    (before, "Nothing moved. Zero the gradients, then backward(), then step."),
-                    (moved(before, stale, lr), "Gradients add up until you zero them."),
-                    (moved(before, grads, -lr), "That goes uphill. Subtract the gradient."),
-                    (moved(before, grads, lr * len(X)), "Take the mean error, not the sum."),
-                    *[(moved(before, grads, r), "Use the lr you are given.") for r in USUAL_RATES],
-                )
+        for _ in range(steps):
+            answer(names, "step", TRAINING)(model, X, y, lr)
+        return [p.data for p in model.parameters()]
+
+    check_descent("{4} x step(MLP.from_matrices({0}, 'tanh'), {1}, {2}, {3})", train)
 
 
-USUAL_RATES = (1.0, 0.5, 0.1, 0.05, 0.01)
+def flat(phi: Phi) -> list[Any]:
+    """Each neuron's weights and then its bias, in the order of model.parameters()."""
+    return [p for A, b in phi for row, bias in zip(A, b) for p in (*row, bias)]
 
 
-def moved(parameters: list[float], grads: list[float], lr: float) -> list[float]:
-    return [p - lr * grad for p, grad in zip(parameters, grads)]
+def descend(phi: Phi, batches: Any, lr: float, loss: Function = mse, zero: bool = True) -> Any:
+    """The parameters of a tanh network, after one step on each (X, y) of the batches."""
+    model = MLP.from_matrices(phi, "tanh")
+    for X, y in batches:
+        if zero:
+            model.zero_grad()
+        loss([model(x) for x in X], y).backward()
+        for p in model.parameters():
+            p.data -= lr * p.grad
+    return [p.data for p in model.parameters()]
+
+
+def descent_slips(right: Function, loss: Function = mse) -> Slips:
+    """Wrong kinds of descent, as variations on `right`, which passes its options to `descend`."""
+    return {
+        "No parameter has moved.": partial(right, loss=lambda *a: 0 * loss(*a)),
+        "The parameters move uphill.": partial(right, loss=lambda *a: -loss(*a)),
+        "Each step also holds the gradients of the steps before it. They add up until you zero "
+        "them.": partial(right, zero=False),
+        "Those steps follow the sum of the examples' losses, and not their mean.": partial(
+            right, loss=lambda outputs, y: len(y) * loss(outputs, y)
+        ),
+    }
+
+
+def check_descent(text: str, train: Function) -> None:
+    """`train(phi, X, y, lr, steps)` gives each parameter's .data afterwards."""
+
+    def theirs(phi: Phi, *rest: object) -> Any:
+        before = flat(phi)
+        check_assigned(after := train(phi, *rest), before)
+        return after
+
+    def right(phi: Phi, X: Any, y: Any, lr: float, steps: int, **options: Any) -> Any:
+        return descend(phi, [(X, y)] * steps, lr, **options)
+
+    cases = []
+    for count in range(15):
+        phi, nin = random_phi(depth=1 + count % 3)
+        X = [numbers(nin) for _ in range(rng.randint(2, 5))]
+        cases.append((phi, X, numbers(len(X)), rng.randint(1, 99) / 1000, 1 + count // 3))
+    compare(f"{text}; each neuron's weights, then bias", cases, theirs, right, descent_slips(right))
+
+
+def check_assigned(after: list[float], before: list[float]) -> None:
+    if all(map(operator.is_, after, before)):  # the very same objects, and not just equal ones
+        raise Mistake("Nothing was assigned to any `p.data`. Only that moves a parameter p.")

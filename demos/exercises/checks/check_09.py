@@ -1,34 +1,32 @@
 """The planted bug: both the loss and its gradient must be right."""
 
-import math
-from random import Random
+from functools import partial
 
-from micrograd_nn import Value
+from micrograd_nn import Value, cross_entropy
 
-from .cases import Mistake, Names, case, expect, numbers
+from .cases import Function, Mistake, Names, Slips, compare, numbers, rng
 from .own_work import answer
 
 
-def check(names: Names, rng: Random) -> None:
-    loss = answer(names, "loss", {"cross_entropy", "softmax"})
-    for count in range(100):
-        small = numbers(rng, rng.randint(2, 3 + count // 15), size=4)
-        if count % 10 == 9:
-            small[0] = max(small[1:])  # a tie for the top
-        shift = rng.choice([0, 900, -900]) if count > 10 else 0  # this changes no probability
-        k, zs = rng.randrange(len(small)), [round(z + shift, 2) for z in small]
-        p = [math.exp(z) / sum(map(math.exp, small)) for z in small]
-        with case(f"loss([Value(z) for z in {zs}], {k})"):
-            logits = [Value(z) for z in zs]
-            result = loss(list(logits), k)
-            if not isinstance(result, Value):
-                raise Mistake("Return a Value. A plain number has no gradient.")
-            expect([z.data for z in logits], zs, "Leave each logit's .data as it is.")
-            expect(result.data, -math.log(p[k]), "The value was right before, and now it is not.")
-            result.backward()
-            expect(
-                [z.grad for z in logits],
-                [pi - (i == k) for i, pi in enumerate(p)],
-                "The value is right, but the logits' gradients are not: the graph is cut. By which "
-                "path should the other classes' logits reach the loss?",
-            )
+def results(loss: Function, zs: list[float], k: int) -> tuple[float, list[float]]:
+    logits = [Value(z) for z in zs]
+    if not isinstance(result := loss([*logits], k), Value):
+        raise Mistake(f"Return a Value, and not {result!r}. Only a Value has a gradient.")
+    result.backward()
+    return result.data, [z.grad for z in logits]
+
+
+right = partial(results, cross_entropy)
+SLIPS: Slips = {
+    "The value is right, but only logit k gets a gradient. By which path should the others reach "
+    "the loss?": lambda zs, k: (right(zs, k)[0], [-(i == k) for i in range(len(zs))]),
+}
+
+
+def check(names: Names) -> None:
+    lists = [numbers(2 + count // 10, size=4) for count in range(50)]
+    lists += [[*zs, max(zs)] for zs in lists[::10]]  # a tie for the top
+    lists += [[z + shift for z in zs] for zs in lists[::10] for shift in (900, -900)]
+    theirs = partial(results, answer(names, "loss", {"cross_entropy", "softmax"}))
+    text = "loss([Value(z) for z in {}], {}); its value, then the logits' gradients"
+    compare(text, [(zs, rng.randrange(len(zs))) for zs in lists], theirs, right, SLIPS)

@@ -4,24 +4,24 @@ Python can report every function that starts to run, so this works under any nam
 """
 
 import sys
-from collections.abc import Callable, Container
+from collections.abc import Container
 from types import FrameType
 from typing import Any
 
-from .cases import Mistake, Names
+from .cases import Function, Mistake, Names
 
 BACKWARD_PASS = {"backward", "gradients", "chain_rule", "history"}  # `grad` and `fit` use these
+TRAINING = {"fit", "step", "update"}
 
 
-def answer(names: Names, name: str, banned: Container[str] | None) -> Callable[..., Any]:
+def answer(names: Names, name: str, banned: Container[str] | None = None) -> Function:
     """The student's function, which may not use these library functions. None bans them all."""
-    function = names.get(name)
-    if not callable(function):
+    if not callable(names.get(name)):
         raise Mistake(f"Define `{name}`.")
-    return watched(function, banned)
+    return watched(names[name], banned)
 
 
-def watched(function: Callable[..., Any], banned: Container[str] | None) -> Callable[..., Any]:
+def watched(function: Function, banned: Container[str] | None = None) -> Function:
     def call(*args: object) -> Any:
         used: list[str] = []
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 
 
-def matmul_gradients(A: Array, B: Array, G: Array) -> tuple[Array, Array]:
-    # A[i,k] reaches each Y[i,j] with slope B[k,j], so its gradient is Σⱼ G[i,j]·B[k,j].
-    # B[k,j] reaches each Y[i,j] with slope A[i,k], so its gradient is Σᵢ A[i,k]·G[i,j].
-    return G @ B.T, A.T @ G
+def matmul_gradients(X: Array, W: Array, G: Array) -> tuple[Array, Array]:
+    # X[i,k] reaches Z[i,j] for each neuron j, with slope W[k,j]: its gradient is Σⱼ G[i,j]·W[k,j].
+    # W[k,j] reaches Z[i,j] for each example i, with slope X[i,k]: its gradient is Σᵢ X[i,k]·G[i,j].
+    return G @ W.T, X.T @ G
