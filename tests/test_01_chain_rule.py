@@ -74,7 +74,7 @@ def test_the_gradient_is_that_of_the_forward_pass():
 
 
 def test_a_detached_value_counts_as_a_constant():
-    """x · x.detach() is 3x as far as the chain rule can see."""
+    """`detach` gives a new leaf with the same number. So to the chain rule, this is x · 3."""
     x = Value(3)
     (x * x.detach()).backward()
     assert x.grad == 3

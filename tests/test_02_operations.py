@@ -74,7 +74,8 @@ def test_a_tie_splits_the_gradient_evenly():
     assert (a.grad, b.grad) == (0.5, 0.5)
 
 
-def test_a_dot_product_is_one_node_whose_slopes_are_the_other_vector():
+def test_a_weighted_sum_is_one_node_in_which_each_factors_slope_is_its_partner():
+    """`dot` gives w₀x₀ + w₁x₁ = 1·3 + 2·4."""
     w, x = [Value(1), Value(2)], [Value(3), Value(4)]
     y = dot(w, x)
     y.backward()

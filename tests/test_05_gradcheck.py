@@ -1,0 +1,30 @@
+"""Nudging an input and watching the result, called finite differences, checks any gradient."""
+
+import pytest
+
+from micrograd_nn import Op, gradcheck
+
+
+def quotient(slopes):
+    return Op("quotient", lambda a, b: a / b, slopes)
+
+
+def test_gradcheck_is_quiet_about_right_slopes():
+    assert gradcheck(quotient(lambda y, a, b: (1 / b, -y / b)), 3, 2) is None
+
+
+@pytest.mark.parametrize(
+    ("diagnosis", "f"),
+    [
+        ("input 1.*sign looks flipped", quotient(lambda y, a, b: (1 / b, y / b))),
+        ("input 0.*constant factor: 1.001", quotient(lambda y, a, b: (1.001 / b, -y / b))),
+        ("input 0 and input 1 look swapped", quotient(lambda y, a, b: (-y / b, 1 / b))),
+        ("input 1.*formula is wrong", quotient(lambda y, a, b: (1 / b, -y * b))),
+        ("input 1.*graph is cut", lambda a, b: a / b.data),
+        ("input 0.*graph is cut", lambda a, b: a * a.data / b),
+        ("input 1.*kink", lambda a, b: a + abs(b - 2)),
+    ],
+)
+def test_gradcheck_says_what_looks_wrong(diagnosis, f):
+    with pytest.raises(AssertionError, match=diagnosis):
+        gradcheck(f, 3, 2)
