@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 DEMOS = Path(__file__).parents[1] / "demos"
 sys.path.insert(0, str(DEMOS))
@@ -27,17 +28,29 @@ def runs(lesson: str, *options: str) -> list[dict[str, Any]]:
     return results
 
 
+def auc(run: dict[str, Any], model: str) -> float:
+    """The area under the ROC curve, as the mean over lesson 7's folds."""
+    y, p = run["y"], run["p"][model]
+    return float(np.mean([roc_auc_score(y[rows], p[rows]) for _, rows in run["folds"]]))
+
+
 def main(heart_files: list[str]) -> None:
     for options in [[], *(["--heart", path] for path in heart_files)]:
         results = runs("07_diagnosis.py", *options)
         for model in results[0]["means"]:
-            accuracy, _, _, auc = np.mean([run["means"][model] for run in results], axis=0)
-            print(f"{results[0]['disease']}, {model}: accuracy {accuracy:.3f}, AUC {auc:.3f}")
-    results = runs("08_regression.py")
-    for model in results[0]["results"]:
-        print(f"diabetes, {model}: loss {np.mean([run['results'][model] for run in results]):.3f}")
-    for lesson in ("06_moons.py", "11_digits.py", "13_attention.py"):
+            accuracy = np.mean([run["means"][model][0] for run in results])
+            area = np.mean([auc(run, model) for run in results])
+            print(f"{results[0]['disease']}, {model}: accuracy {accuracy:.3f}, AUC {area:.3f}")
+    for lesson in ("06_moons.py", "11_digits.py"):
         print(f"{lesson}: accuracy {np.mean([run['accuracy'] for run in runs(lesson)]):.3f}")
+    for lesson, variable, measure in [
+        ("08_regression.py", "results", "loss"),
+        ("13_attention.py", "accuracies", "accuracy"),
+        ("14_language_model.py", "results", "loss"),
+    ]:
+        tables = [run[variable] for run in runs(lesson)]
+        for model in tables[0]:
+            print(f"{lesson}, {model}: {measure} {np.mean([t[model] for t in tables]):.3f}")
 
 
 if __name__ == "__main__":

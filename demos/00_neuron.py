@@ -7,9 +7,9 @@
 # find out which way to move each number to make them less wrong, and move it a little. That is
 # all. This lesson does it with plain Python floats.
 #
-# (Each `# %%` begins a cell, so that the file also works as a notebook. `start` reads the options,
-# such as `--seed`, which fixes all random choices so that a run can be repeated. `show` displays or
-# saves a picture. In every lesson you may skip the lines that only draw: `figure`, `ax`, `plt`.)
+# (`start` fixes the *seed*, a number that decides all random choices, so that a run can be
+# repeated. `show` shows a picture. In every lesson you may skip the lines that only draw: those
+# with `figure`, `ax` or `plt`. `docs/glossary.md` lists all the words that the course brings in.)
 
 # %%
 import math

@@ -128,3 +128,8 @@ for step in range(31):
 # 1. Add a method `exp`, and check its gradient by nudging.
 # 2. Change `+=` to `=` in the last line of `backward`. Which of a and b now gets a wrong gradient?
 # 3. Run `y.backward()` twice. Twice −2 is −4, so why does a.grad become −7?
+#
+# ## Next
+#
+# Do `demos/exercises/01_chain_rule_by_hand.py`. Then write the two halves of `backward` from
+# memory, in `demos/exercises/03_topological_order.py` and `demos/exercises/04_backward.py`.

@@ -81,11 +81,8 @@ show(step_through(E), "02_mazur.html")
 
 # %% [markdown]
 # h1 and h2 feed both outputs, so each collects two contributions. Nothing here knows about
-# networks: it is the same rule on every edge. If you ran this as a script, open the .html files in
-# a browser, and step with the arrow keys.
-#
-# You are now ready to read the library's own engine. In the folder micrograd_nn, read value.py,
-# graph.py, ops.py and nn.py, in that order.
+# networks: it is the same rule on every edge. In the page that `step_through` made, you can take
+# the edges one at a time, with the arrow keys.
 #
 # ## Try it
 #
@@ -93,3 +90,10 @@ show(step_through(E), "02_mazur.html")
 # 2. `draw(y, answers=False)` shows only what is stored in each `.grad`, which is 0 so far. Work
 #    them out by hand, then call `y.backward()` and draw it again.
 # 3. Call `E.backward()`, and print `model.layers[1].neurons[0].w[0].grad`. Find it in the table.
+#
+# ## Next
+#
+# You are ready for the library's own engine. Read `micrograd_nn/value.py`, `micrograd_nn/ops.py`
+# and `micrograd_nn/graph.py`, in that order. Then read `tests/test_01_chain_rule.py`,
+# `tests/test_02_operations.py` and `tests/test_03_seeing.py`. Each test is a true sentence, with
+# its demonstration.

@@ -19,7 +19,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from common import show, start
 
-from micrograd_nn import MLP, grad, heaviside, relu, sigmoid, softplus, tanh
+from micrograd_nn import MLP, Op, grad, gradcheck, heaviside, relu, sigmoid, softplus, sqrt, tanh
 from micrograd_nn.viz import plot_activations
 
 random.seed(start(__name__).seed)
@@ -52,9 +52,16 @@ show(figure, "03_why.png")
 figure, axes = plt.subplots(2, 3, figsize=(15, 8.5))
 for sigma, ax in zip([sigmoid, tanh, relu, heaviside, softplus], axes.flat):
     plot_activations([sigma], ax)
-for sigma, style in [(sigmoid, "-"), (tanh, "--"), (relu, "-.")]:
-    axes[1, 2].plot(xs, [sigma(z) for z in xs], style, linewidth=2.5, label=sigma.name)
-axes[1, 2].set(title="The three in daily use", xlabel="z", ylabel="σ(z)", ylim=(-1.2, 2))
+for sigma, style, colour in [
+    (sigmoid, "o-", "k"),
+    (tanh, "s-", "#D55E00"),
+    (relu, "^-", "#009E73"),
+]:
+    ys = [sigma(z) for z in xs]
+    axes[1, 2].plot(xs, ys, style, color=colour, markevery=15, linewidth=2.5, label=sigma.name)
+axes[1, 2].set(
+    title="The three in daily use, without slopes", xlabel="z", ylabel="σ(z)", ylim=(-1.2, 2)
+)
 axes[1, 2].grid(alpha=0.3)
 axes[1, 2].legend()
 show(figure, "03_activations.png")
@@ -92,8 +99,46 @@ for z in (-1, 0, 1):
     print(f"tanh at {z:2}: slope {grad(tanh)(z):.3f}, second derivative {grad(grad(tanh))(z):z.3f}")
 
 # %% [markdown]
+# ## One of your own, and how to check it
+#
+# To the engine, an activation is a row like those in `micrograd_nn/ops.py`: a value and its slope.
+# Let us add z / √(1 + z²), another smooth step. The engine believes whatever slope we give it, and
+# a wrong one raises no error. It just trains badly.
+#
+# So always check a slope that you have worked out by hand. `gradcheck` finds the gradient twice, by
+# the backward pass and by lesson 0's nudging, and complains if the two differ. Our first attempt
+# treats the root as if it were a constant.
+
+
+# %%
+def smooth_step(z: float) -> float:
+    return z / sqrt(1 + z * z)
+
+
+hasty = Op("hasty", smooth_step, lambda y, z: (1 / sqrt(1 + z * z),))
+careful = Op("careful", smooth_step, lambda y, z: (1 / sqrt(1 + z * z) ** 3,))
+print()
+for op in (hasty, careful):
+    for z in (0, 2):
+        try:
+            gradcheck(op, z)
+            print(f"The {op.name} slope passes at {z}.")
+        except AssertionError as complaint:
+            print(f"The {op.name} slope fails at {z}. {complaint}")
+
+# %% [markdown]
+# At 0 the wrong formula happens to give the right number. So check at several points, and not only
+# at simple ones.
+#
 # ## Try it
 #
 # 1. Draw the random networks with "relu". What kind of curve do you get?
-# 2. Any function will do as an activation. Plot `lambda z: z * sigmoid(z)` with its slope.
+# 2. Any function will do as an activation, and the engine finds its slope. Draw both, with
+#    `plot_activations([lambda z: z * sigmoid(z)], ax)`.
 # 3. At 0, tanh is four times as steep as the sigmoid. Find the z from which it is the flatter one.
+# 4. Call `gradcheck(relu, 0)`. Is the library's slope wrong?
+#
+# ## Next
+#
+# Do `demos/exercises/02_new_operation.py`. Then read `tests/test_04_activations.py` and
+# `tests/test_05_gradcheck.py`.

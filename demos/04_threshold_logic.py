@@ -124,3 +124,7 @@ show(draw(adder), "04_half_adder.png")
 #
 # 1. Build a gate with three inputs that fires when at least two of them are 1.
 # 2. There are 16 lists of four targets. Try the perceptron rule on each. Which two does it fail?
+#
+# ## Next
+#
+# Do `demos/exercises/05_xor_by_hand.py`.

@@ -92,3 +92,8 @@ show(figure, "05_pieces.png")
 # 1. Approximate x³, or a curve of your own. Where is the error largest?
 # 2. Plot the 24-neuron network from −3 to 10. What does it know about sin x out there?
 # 3. Change `phi` so that the tent is twice as high and stands at x = 1.
+#
+# ## Next
+#
+# Do `demos/exercises/06_realization.py`. Then read the library's networks, in
+# `micrograd_nn/model.py` and `micrograd_nn/nn.py`, and `tests/test_06_networks.py`.

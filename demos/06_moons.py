@@ -14,15 +14,20 @@
 
 # %%
 import copy
+import math
+import random
+from collections.abc import Callable
 
 import matplotlib.pyplot as plt
+import numpy as np
 from common import show, start
 from sklearn.datasets import make_moons
 
-from micrograd_nn import MLP, Neuron, Value, mse, relu
+from micrograd_nn import MLP, SGD, Adam, Neuron, Value, hinge, mse, relu
 from micrograd_nn.viz import animate_training, plot_decision_boundary, plot_learning_curves
 
 seed = start(__name__).seed
+random.seed(seed)
 
 xs, targets = [-1, 0, 1], [-1, 1, 3]
 line, forgetful = Neuron(1, "identity", seed=seed), []
@@ -124,8 +129,122 @@ show(figure, "06_moons.png")
 show(animate_training([*snapshots, model], X, labels), "06_training.gif")
 
 # %% [markdown]
+# ## Batches: more steps for the same work
+#
+# Each step above looked at all 100 points. With a million examples, that would be a long wait for
+# one step. But a few examples, picked at random, already show roughly which way is downhill. So
+# shuffle the examples, cut them into small *batches*, and take a step after each batch. This is
+# *stochastic* (random) gradient descent.
+#
+# Are many rough steps better than a few exact ones? We allow both ways 20 epochs, so that each
+# looks at every point 20 times. And we try several rates, in case the exact steps only need to be
+# longer. `hinge` is the library's name for the loss that we wrote out above.
+
+
+# %%
+def loss_after_training(batch_size: int, first_lr: float, epochs: int = 20) -> float:
+    model = MLP(2, [8, 8, 1], "relu", seed=seed)  # the same start every time
+    rows = list(range(len(X)))
+    for epoch in range(epochs):
+        lr = first_lr * (1 - epoch / epochs)
+        random.shuffle(rows)
+        for first in range(0, len(rows), batch_size):
+            batch = rows[first : first + batch_size]
+            loss = hinge([model(x) for x in X[batch]], signs[batch])
+            model.zero_grad()
+            loss.backward()
+            for p in model.parameters():
+                p.data -= lr * p.grad
+    return float(hinge(model.predict(X), signs))
+
+
+rates = [0.1, 0.3, 1, 3]
+print("\nThe loss after 20 epochs, at the rate" + "".join(f"{lr:>8}" for lr in rates))
+for size in (100, 10):
+    cells = "".join(f"{loss_after_training(size, lr):8.3f}" for lr in rates)
+    print(f"  in batches of {size:3}, so in {20 * len(X) // size:3} steps:{cells}")
+
+# %% [markdown]
+# Compare the best of each row: the small batches win. Longer steps cannot make up for fewer, since
+# a gradient only tells the way nearby. A rate that is too large spoils both.
+#
+# ## Momentum and Adam: better steps
+#
+# One trouble is left, and two weights are enough to show it. In the loss (u² + (10v)²) / 2, the
+# weight v acts ten times as strongly as u, as it would if its input were ten times as large. The
+# lowest point, (0, 0), lies in a narrow valley that runs along v = 0. A rate that suits u makes v
+# diverge, and a rate that suits v makes u crawl.
+#
+# A rule that turns gradients into a step is called an *optimizer*. The library's `SGD` is the
+# update that you know: `optimizer.step()` does `p.data -= lr * p.grad` for each parameter. There
+# are two well-known improvements.
+#
+# - With *momentum*, each step keeps most of the step before, here 0.9 of it, like a rolling ball.
+#   Pushes that change sides, across the valley, cancel. Pushes that agree, along it, add up.
+# - *Adam* has momentum too, and also divides each parameter's step by the recent size of that
+#   parameter's gradients. So it no longer matters whether those are large or small.
+#
+# Each gets 100 steps from (−1, 1), and the best of 25 rates, so that none loses by a badly chosen
+# rate. Then we make the valley ten times narrower still.
+
+# %%
+OPTIMIZERS: dict[str, Callable[[list[Value], float], SGD | Adam]] = {
+    "plain": lambda parameters, lr: SGD(parameters, lr),
+    "momentum": lambda parameters, lr: SGD(parameters, lr, momentum=0.9),
+    "Adam": lambda parameters, lr: Adam(parameters, lr),
+}
+
+
+def descend(name: str, lr: float, stretch: float) -> list[tuple[float, float]]:
+    """The points (u, v) that this optimizer visits."""
+    u, v = Value(-1), Value(1)
+    optimizer, path = OPTIMIZERS[name]([u, v], lr), [(u.data, v.data)]
+    while len(path) <= 100 and abs(v.data) < 1000:  # give up if it diverges
+        loss = (u**2 + (stretch * v) ** 2) / 2
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+        path.append((u.data, v.data))
+    return path
+
+
+def distance_left(path: list[tuple[float, float]]) -> float:
+    """From (0, 0), at worst in the last ten steps: merely flying past it does not count."""
+    return max(math.hypot(u, v) for u, v in path[-10:])
+
+
+print("\nThe distance left to the lowest point" + "".join(f"{name:>10}" for name in OPTIMIZERS))
+figure, axes = plt.subplots(2, 3, figsize=(15, 8), sharex=True, sharey=True)
+for stretch, row in zip([10, 100], axes):
+    cells = ""
+    for name, ax in zip(OPTIMIZERS, row):
+        paths = [descend(name, 1.9 * 10 ** (-k / 5), stretch) for k in range(25)]
+        best = min(paths, key=distance_left)
+        cells += f"{distance_left(best):10.3f}"
+
+        ax.plot(*np.transpose(best), ".-", color="#0072B2", linewidth=0.7, label="100 steps")
+        ax.plot(*best[-1], "o", color="#D55E00", markersize=11, label="the last step")
+        ax.plot(0, 0, "k+", markersize=22, label="the lowest point")
+        ax.set(title=f"{name}, v {stretch} times as strong", xlabel="u", ylabel="v")
+    print(f"  if v acts {stretch:3} times as strongly:    {cells}")
+axes[1, 0].legend()
+show(figure, "06_optimizers.png")
+
+# %% [markdown]
+# Momentum gets down the first valley, where plain descent is still on its way. The second is too
+# narrow for both. Adam takes the very same path in the two, and that is why it is the usual first
+# choice: the parameters of a network seldom act equally strongly.
+#
 # ## Try it
 #
-# 1. Write `p -= lr * p.grad`, without `.data`, and read the error. Why would that train nothing?
+# 1. In the moons' loop, write `p -= lr * p.grad`, without `.data`, and read the error. Why would
+#    that train nothing?
 # 2. Use "tanh", or the layers [2, 1], or just [1]. Guess the boundary's shape before you look.
-# 3. Make the learning rate 100 times smaller, and then 10 times larger.
+# 3. Try batches of 1. Are they better still? What has become of the best rate?
+# 4. Lay the valley on a slant: in its loss, write `(v - u)` for `v`. Now both weights act strongly.
+#    Does Adam still get down the narrower one?
+#
+# ## Next
+#
+# Do `demos/exercises/07_training_step.py` and `demos/exercises/08_momentum.py`. Then read
+# `micrograd_nn/training/optimizers.py`, and `tests/test_07_descent.py`.

@@ -24,9 +24,10 @@ from micrograd_nn import MLP, Adam, fit, mse
 from micrograd_nn.viz import plot_learning_curves
 
 seed = start(__name__).seed
+rng = np.random.default_rng(seed)
 
 X, y = load_diabetes(return_X_y=True)
-shuffled = np.random.default_rng(seed).permutation(len(y))  # the row numbers, in random order
+shuffled = rng.permutation(len(y))  # the row numbers, in random order
 training, validation, test = shuffled[:80], shuffled[80:180], shuffled[180:]
 X = (X - X[training].mean(axis=0)) / X[training].std(axis=0)
 y = (y - y[training].mean()) / y[training].std()  # so always answering 0 gives a loss of about 1
@@ -69,6 +70,15 @@ free, free_curves = train(weight_decay=0)
 # chance, which no measurement predicts. The network has bent itself to fit that chance in these 80
 # patients, and the bends mislead it on everybody else. This is *overfitting*. The training loss
 # can never reveal it; only held-out data can.
+#
+# Or are the validation patients simply harder? If so, their loss would have been high all along.
+
+# %%
+lowest = min(free_curves["validation"])
+print(f"  On the way, the validation loss was as low as {lowest:.3f}.")
+
+# %% [markdown]
+# So it was the further training that did the harm.
 #
 # ## First remedy: weight decay
 #
@@ -143,6 +153,23 @@ for name, result in results.items():
 
 # %% [markdown]
 # Both remedies make the training loss *worse*, and the model better.
+#
+# A model's test loss can be far from its validation loss, although both sets are held out. That is
+# luck, since we dealt the patients out at random. A few large misses make up much of a mean of
+# squares, and 100 patients may include many of those or few. To see how much it matters, we score
+# the model with no remedy on many other groups of 100 held-out patients.
+
+# %%
+unseen = np.concatenate([validation, test])
+squares = (free.predict(X[unseen]) - y[unseen]) ** 2
+worst = np.sort(squares)[-len(squares) // 10 :]
+print(f"\nThe worst tenth of the patients make up {worst.sum() / squares.sum():.0%} of its loss.")
+groups = [rng.choice(squares, 100, replace=False).mean() for _ in range(10_000)]
+print(f"Random groups of 100 score from {min(groups):.2f} to {max(groups):.2f}.")
+
+# %% [markdown]
+# So never trust a small difference on a small set. These figures do not tell us which of the two
+# remedies is the better one.
 #
 # ## Try it
 #

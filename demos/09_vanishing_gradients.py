@@ -66,13 +66,16 @@ show(figure, "09_vanishing_gradients.png")
 # We train one network of each kind, with plain gradient descent. The baseline is a model that
 # ignores x and always answers the mean of the targets.
 
+
 # %%
+def train(model: MLP, lr: float, epochs: int = 200) -> list[float]:
+    return fit(model, xs, targets, loss=mse, optimizer=SGD(model.parameters(), lr), epochs=epochs)
+
+
 baseline, curves = mse([targets.mean()] * len(xs), targets), {}
 print(f"\nThe loss after training. Always answering the mean gives {baseline:.3f}.")
 for name, build in RECIPES.items():
-    model = build()
-    optimizer = SGD(model.parameters(), lr=0.005)
-    curves[name] = fit(model, xs, targets, loss=mse, optimizer=optimizer, epochs=200)
+    curves[name] = train(build(), lr=0.005)
     print(f"  {name:<21}{curves[name][-1]:.3f}")
 
 figure, ax = plt.subplots(figsize=(8, 5))
@@ -86,35 +89,60 @@ show(figure, "09_training.png")
 # Where the gradient vanishes, training stalls at the baseline. The last layer's bias still learns
 # the mean, but nothing learns to use x.
 #
+# But perhaps the rate was just too small for them, or sigmoids cannot learn this curve at any
+# depth. So we try again with 60 times the rate, and add a shallow sigmoid network.
+
+# %%
+print("\nAt 60 times the rate:")
+for name in ["sigmoid", "tanh, small weights"]:
+    print(f"  {name:<21}{train(RECIPES[name](), lr=0.3)[-1]:.3f}")
+print(f"  {'sigmoid, two layers':<21}{train(MLP(1, [6, 6, 1], 'sigmoid'), lr=0.3)[-1]:.3f}")
+
+# %% [markdown]
+# The shallow one learns, so it is the depth. And the rate cannot go much higher, because the last
+# layer's bias, whose gradient is not small, would diverge.
+#
 # ## Is ReLU the cure?
 #
 # Its slope is 1 whenever the neuron is on, and that is why deep networks use it. But when it is
-# off, the slope is exactly 0. A neuron that is off for *every* example gets no gradient, so it
-# stays off: it is *dead*. A wide layer can lose a third of its neurons and still work. In a narrow
-# one all may die, and then nothing passes.
+# off, the slope is exactly 0. A neuron that is off for *every* example gets no gradient, and passes
+# none on: it is *dead*. We count such neurons in narrow and in wide networks, and then train them.
+
 
 # %%
-print("\nOf 40 ReLU networks with ten hidden layers:")
+def dead_neurons(model: MLP) -> list[float]:
+    """For each hidden layer, the share of its neurons that are off for every example."""
+    shares, rows = [], xs
+    for layer in model.layers[:-1]:
+        rows = np.array(layer.predict(rows))  # one row per example, one column per neuron
+        shares.append((rows.max(axis=0) == 0).mean())
+    return shares
+
+
+print("\nOf 30 ReLU networks with ten hidden layers:")
 for width in (2, 12):
-    blocked = dead = 0
-    for _ in range(40):
-        model = MLP(1, [width] * 10 + [1], "relu")
-        mse([model([x]) for x in xs[::3]], targets[::3]).backward()
-        blocked += not any(p.grad for p in model.layers[0].parameters())
-        rows = xs[::3]
-        for layer in model.layers[:-1]:
-            rows = np.array(layer.predict(rows))  # one row per example, one column per neuron
-            dead += sum(not column.any() for column in rows.T)  # .T gives the columns
-    share = dead / (40 * 10 * width)
+    models = [MLP(1, [width] * 10 + [1], "relu") for _ in range(30)]
+    dead = np.array([dead_neurons(model) for model in models])
+    blocked = sum(dead.max(axis=1) == 1)
     print(
-        f"  at width {width:2}, {blocked:2} give layer 1 no gradient; {share:.0%} of neurons dead"
+        f"  at width {width}, {dead.mean():.0%} of neurons are dead; {blocked} lose a whole layer."
     )
+    losses = [train(model, lr=0.01, epochs=100)[-1] for model in models[:3]]
+    print(f"    The first three train to a median loss of {np.median(losses):.3f}.")
 
 # %% [markdown]
+# The wide networks start with about a third of their neurons dead, and learn all the same. In a
+# narrow one, some layer nearly always dies altogether, and then nothing passes.
+#
 # ## Try it
 #
-# 1. Give the sigmoid network only two hidden layers. Does it get below the baseline now?
+# 1. At the rate 0.3, how many hidden layers can the sigmoid network have, and still get below the
+#    baseline?
 # 2. Add a recipe with "relu" and weights between −3 and 3. The factor is now far above 1, so the
 #    gradients *explode*. How large do they get, and what becomes of the training?
-# 3. Train the sigmoid network with `Adam`, for 600 epochs. It divides each gradient by its size.
-#    Does that help?
+# 3. Train the deep sigmoid network with `Adam`, at the rate 0.02 for 600 epochs. Why might lesson
+#    6 lead you to expect that this helps? Does it?
+#
+# ## Next
+#
+# Do `demos/exercises/10_deep_network.py`. Then read `tests/test_09_depth.py`.

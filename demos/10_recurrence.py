@@ -46,8 +46,8 @@ show(draw(latch), "10_latch.png")
 # gradients add. This is called *backpropagation through time*.
 
 # %%
-DELAY, LENGTH = 2, 8
-memory = [f"h{i}" for i in range(5)]
+DELAY, LENGTH, NEURONS = 2, 8, 5
+memory = [f"h{i}" for i in range(NEURONS)]
 neurons = {name: (Neuron(1 + len(memory)), ["x", *memory]) for name in memory}
 neurons["echo"] = (Neuron(len(memory), "identity"), memory)
 net = Network(["x"], neurons, ["echo"])
@@ -70,7 +70,8 @@ for _ in range(300):
 
 # %% [markdown]
 # It has only ever seen sequences of 8. But every step uses the same weights, so we can run it on
-# a sequence of any length.
+# a sequence of any length. The signs are random, so without a memory it could only guess, and would
+# get half of them right.
 
 # %%
 xs = random_signs(1000)
@@ -88,10 +89,18 @@ right.set(title=f"The output is the input, {DELAY} steps later", xlabel="step")
 show(figure, "10_echo.png")
 
 # %% [markdown]
-# A recurrent network is as deep as its sequence is long, so lesson 9 applies: the gradient from
-# long ago vanishes, and distant things are hard to learn. Lesson 13 shows a way around that.
+# To echo, the network must hold all the signs that are still to be said, and pass them on in every
+# step. It has only five numbers to hold them in, and that limits how far back it can remember.
+# Lesson 13 shows a model that can look back directly.
 #
 # ## Try it
 #
-# 1. Set LENGTH to 20, and raise DELAY to 4, and then to 7. How far back can five neurons remember?
-# 2. Build by hand one "identity" neuron whose output is the sum of all its inputs so far.
+# 1. Set `LENGTH` to 20, and raise `DELAY` to 4, and then to 7. How far back can five neurons
+#    remember?
+# 2. A recurrent network is as deep as its sequence is long, so you might blame that failure on
+#    lesson 9's vanishing gradients. Keep the delay of 7, and set `NEURONS` to 12. Was it the depth?
+# 3. Build by hand one "identity" neuron whose output is the sum of all its inputs so far.
+#
+# ## Next
+#
+# Read `micrograd_nn/network.py`, and `tests/test_10_graphs_of_neurons.py`.

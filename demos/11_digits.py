@@ -40,8 +40,8 @@ print(f"c.grad = {c.grad}")
 # ## The matrix product
 #
 # `A @ x` gives the weighted sum of x with each row of A: a whole layer in one operation. The entry
-# x[j] is used by every row, with the slope A[i][j], so it too collects a sum. And the slope to each
-# weight is its input, as in lesson 2.
+# x[j] is used by every row, with the slope `A[i][j]`, so it too collects a sum. And the slope to
+# each weight is its input, as in lesson 2.
 
 # %%
 A, x = Tensor([[1, 2], [3, 4]]), Tensor([10, 100])
@@ -50,14 +50,16 @@ z.sum().backward()
 print(f"A @ x = {z.data}, x.grad = {x.grad}, A.grad = {A.grad.tolist()}")
 
 # %% [markdown]
-# Between two tables, `A @ B` does that for each column of B. Its entry [i][j] is the *dot product*
-# of row i of A and column j of B: multiply them entry by entry, and add up. The *transpose* `B.T`,
-# written Bᵀ, turns B's rows into columns. So with one example in each row of B, `A @ B.T` runs the
-# layer on all of them. On stacks of tables, `@` multiplies each pair in turn.
+# Between two tables, entry `[i][j]` of `P @ Q` is the *dot product* of row i of P and column j of
+# Q: multiply them entry by entry, and add up. That lets a layer take a whole batch at once.
+#
+# As always, X has one example in each *row*, and so should the result. We want each row of X with
+# each row of A, so we first turn A's rows into columns. That is its *transpose*, `A.T`. The layer
+# is then `X @ A.T - b`, where b is broadcast to every example. The first example here is our x.
 
 # %%
-B = np.array([[10, 100], [1, 0]])
-print(f"A @ B.T = {(A @ B.T).data.tolist()}")
+X = np.array([[10, 100], [1, 0], [0, 1]])
+print(f"X @ A.T = {(X @ A.T).data.tolist()}: a row for each example, a column for each neuron")
 
 # %% [markdown]
 # ## Ten classes
@@ -130,3 +132,10 @@ show(figure, "11_digits.png")
 # 1. Print `softmax(model.predict(X_test))` for the mistakes. Was the network unsure of them?
 # 2. Use the layers [10], with no hidden layer. How much of the accuracy is left?
 # 3. Move every test picture one pixel along, with `np.roll(X_test, 1, axis=1)`. Are you fooled?
+#
+# ## Next
+#
+# Do `demos/exercises/11_unbroadcast.py` and `demos/exercises/12_matmul_gradient.py`. Then read
+# `micrograd_nn/training/losses.py`, `micrograd_nn/tensor/tensor.py`,
+# `micrograd_nn/tensor/slopes.py` and `micrograd_nn/tensor/shapes.py`. The tests are
+# `tests/test_11_tensors.py` and `tests/test_12_softmax.py`.

@@ -3,20 +3,30 @@
 #
 # **How can a network decide for itself where to look?**
 #
-# The task is to reverse six digits: 3 1 4 1 5 9 becomes 9 5 1 4 1 3. Each place of the answer must
-# fetch a digit from another place, and nobody tells it which. *Attention*, the idea at the heart of
-# language models, learns that. It is no MLP, so we write the model ourselves.
+# Here are two tasks on six digits, each from 0 to 5. We number their places from 0 to 5 too. In
+# both tasks, each place of the answer must fetch a digit from some place of the question.
+#
+#     place       0 1 2 3 4 5
+#     question    3 0 5 1 1 2
+#     reverse     2 1 1 5 0 3
+#     follow      1 3 2 0 0 5
+#
+# To *reverse*, place 0 always fetches from place 5. To *follow*, it reads its own digit as a
+# signpost: that digit is 3, so it fetches from place 3, and finds a 1. Where to look now depends on
+# the question. The models are told neither rule, and see only questions and answers.
 
 # %%
+import itertools
+import math
 import random
+from collections.abc import Callable
 
 import matplotlib.pyplot as plt
 import numpy as np
 from common import show, start
 
 from micrograd_nn import Adam, cross_entropy, fit, softmax
-from micrograd_nn.tensor import Tensor, TensorLayer, TensorModel
-from micrograd_nn.viz import plot_learning_curves
+from micrograd_nn.tensor import Tensor, TensorLayer, TensorMLP, TensorModel
 
 seed = start(__name__).seed
 random.seed(seed)  # for the layers' first weights
@@ -24,112 +34,189 @@ rng = np.random.default_rng(seed)
 
 LENGTH, WIDTH = 6, 16
 
+
+def reverse(X: np.ndarray) -> np.ndarray:
+    return X[:, ::-1]
+
+
+def follow(X: np.ndarray) -> np.ndarray:
+    return np.array([row[row] for row in X])  # entry i of row[row] is row[row[i]]
+
+
 # %% [markdown]
-# ## The idea
+# ## A model that fetches
 #
 # First, each digit becomes a vector of 16 numbers, looked up in a table. Such a table is called an
 # *embedding*, and its entries are parameters like any others. A second table has a vector for each
 # place. Their sum h says *what* stands *where*.
 #
-# From its h, each place computes three more vectors, with three affine layers:
+# From its h, each place computes a *value*: the vector that it offers to the others. (This has
+# nothing to do with our class `Value`.) Place i has a *score* for every place j. Softmax turns its
+# six scores into *shares* that add up to 1, and place i receives that mix of the values. Since the
+# choice is a smooth mix, it has a gradient, and so it can be learned.
 #
-# - a *query*: what am I looking for?
-# - a *key*: what can I be found by?
-# - a *value*: what do I hand over? (This has nothing to do with our class `Value`.)
-#
-# Place i compares its query with the key of every place j. The score is their dot product, which is
-# large when the two are positive in the same entries, and negative in the same entries. Softmax
-# turns the scores into shares that add up to 1, and place i receives that mix of the values:
-#
-#     shares = softmax(query · key / √16)        result = Σ share · value
-#
-# Dividing by √16 keeps the first scores small, where softmax still has a slope. Because the choice
-# is a smooth mix, it has a gradient, and so it can be learned.
-#
-# ## The model
-#
-# Subclass `TensorModel`, keep the parameters in attributes, and write `forward`. The base class
-# finds the parameters, and nobody writes a backward pass. The comments give shapes, for a batch of
-# N sequences.
+# It is no MLP, so we write it ourselves. Subclass `TensorModel`, keep the parameters in attributes,
+# and write `forward`. The base class finds the parameters, and nobody writes a backward pass. A
+# `TensorLayer` is one layer of a `TensorMLP`, and works on each place's vector separately. The
+# comments give shapes, for a batch of N questions. On such stacks of N tables, `@` multiplies each
+# pair of tables in turn.
 
 
 # %%
-class Reverser(TensorModel):
+class Fetcher(TensorModel):
     def __init__(self) -> None:
-        self.digit = Tensor(rng.normal(0, 0.3, size=(10, WIDTH)))
+        self.digit = Tensor(rng.normal(0, 0.3, size=(LENGTH, WIDTH)))
         self.place = Tensor(rng.normal(0, 0.3, size=(LENGTH, WIDTH)))
-        self.query = TensorLayer(WIDTH, WIDTH, "identity")
-        self.key = TensorLayer(WIDTH, WIDTH, "identity")
         self.value = TensorLayer(WIDTH, WIDTH, "identity")
-        self.out = TensorLayer(WIDTH, 10, "identity")
+        self.out = TensorLayer(WIDTH, LENGTH, "identity")
+
+    def scores(self, h: Tensor) -> Tensor:
+        raise NotImplementedError  # we shall try two ways, in two subclasses
 
     def embed(self, x: np.ndarray) -> Tensor:
         return self.digit[x] + self.place  # (N, 6, 16): row x of the table, for each digit x
 
-    def shares(self, h: Tensor) -> Tensor:
-        keys = self.key(h).swapaxes(1, 2)  # (N, 16, 6): each key as a column
-        scores = self.query(h) @ keys / WIDTH**0.5  # (N, 6, 6): every query with every key
-        shares: Tensor = softmax(scores)
-        return shares
-
     def forward(self, x: np.ndarray) -> Tensor:
         h = self.embed(x)
-        fetched = self.shares(h) @ self.value(h)  # (N, 6, 16)
-        return self.out(fetched)  # (N, 6, 10): ten logits for each place
+        fetched = softmax(self.scores(h)) @ self.value(h)  # (N, 6, 16)
+        return self.out(fetched)  # (N, 6, 6): for each place, a logit for each digit
 
 
 # %% [markdown]
-# ## Train it
+# ## Fixed wiring
 #
-# There are a million sequences of six digits. We train on 640, in 10 batches, for 30 epochs: 300
-# steps in all. Then we test on 1,000 fresh ones, and count a sequence only if all six are right.
+# The simplest scores are a 6 × 6 table of parameters. Once trained, such a model looks at the same
+# places whatever the question, so we say that its wiring is fixed.
 
 
 # %%
-def task(X: np.ndarray) -> np.ndarray:
-    return X[:, ::-1]  # each row, reversed
+class FixedWiring(Fetcher):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = Tensor(np.zeros((LENGTH, LENGTH)))
 
+    def scores(self, h: Tensor) -> Tensor:
+        return self.table  # whatever h is
 
-X, X_fresh = rng.integers(10, size=(640, LENGTH)), rng.integers(10, size=(1000, LENGTH))
-model = Reverser()
-before = model.shares(model.embed(X_fresh)).data.mean(axis=0)
-
-y, adam = task(X), Adam(model.parameters(), lr=0.01)
-losses = fit(model, X, y, loss=cross_entropy, optimizer=adam, epochs=30, batch_size=64, seed=seed)
-
-answers = model.predict(X_fresh).argmax(axis=-1)
-for question, answer in zip(X_fresh[:3], answers):
-    print(question, "->", answer)
-accuracy = (answers == task(X_fresh)).all(axis=1).mean()
-print(f"Wholly right, of 1,000 fresh sequences: {accuracy:.1%}")
 
 # %% [markdown]
+# There are 6⁶ = 46,656 questions. We train on 640, and test on 1,000 others. An answer counts only
+# if all its six digits are right.
+
+# %%
+questions = rng.permutation(list(itertools.product(range(LENGTH), repeat=LENGTH)))
+X, X_test = questions[:640], questions[640:1640]
+accuracies: dict[str, float] = {}
+
+
+def train(model: TensorModel, task: Callable[[np.ndarray], np.ndarray]) -> None:
+    adam = Adam(model.parameters(), lr=0.01)
+    fit(model, X, task(X), loss=cross_entropy, optimizer=adam, epochs=40, batch_size=64, seed=seed)
+    answers = model.predict(X_test).argmax(axis=-1)
+    title = f"{type(model).__name__}, {task.__name__}"
+    accuracies[title] = (answers == task(X_test)).all(axis=1).mean()
+    size = sum(p.data.size for p in model.parameters())
+    print(f"{title:<21}{accuracies[title]:7.1%} right, with {size:,} parameters")
+
+
+fixed = FixedWiring()
+train(FixedWiring(), reverse)
+train(fixed, follow)
+
+# %% [markdown]
+# It learns to reverse, so the model and its training work. But it cannot follow: no one table is
+# right for all questions.
+#
+# ## Attention
+#
+# So let the scores be *computed* from the question. From its h, each place makes two more vectors:
+#
+# - a *query*: what am I looking for?
+# - a *key*: what can I be found by?
+#
+# The score of place i for place j is the dot product of i's query and j's key. It is large when the
+# two are positive in the same entries, and negative in the same entries.
+#
+#     score = query · key / √16
+#
+# Dividing by √16 keeps the first scores small, where softmax still has a slope. This is
+# *attention*, the idea at the heart of language models. The rest of the model stays as it was.
+
+
+# %%
+class Attention(Fetcher):
+    def __init__(self) -> None:
+        super().__init__()
+        self.query = TensorLayer(WIDTH, WIDTH, "identity")
+        self.key = TensorLayer(WIDTH, WIDTH, "identity")
+
+    def scores(self, h: Tensor) -> Tensor:
+        keys = self.key(h).swapaxes(1, 2)  # (N, 16, 6): each question's table of keys, transposed
+        products = self.query(h) @ keys  # (N, 6, 6): every query with every key
+        return products / math.sqrt(WIDTH)
+
+
+attention = Attention()
+train(Attention(), reverse)
+train(attention, follow)
+
+# %% [markdown]
+# Attention learns both. But it also has more parameters. Is that the real reason? An MLP has fixed
+# wiring too, so we give the tasks to one with ten times as many again. Its input is the six digits'
+# vectors, laid end to end.
+
+
+# %%
+class LargeMLP(TensorModel):
+    def __init__(self) -> None:
+        self.digit = Tensor(rng.normal(0, 0.3, size=(LENGTH, WIDTH)))
+        self.mlp = TensorMLP(LENGTH * WIDTH, [96, LENGTH * LENGTH], "relu")
+
+    def forward(self, x: np.ndarray) -> Tensor:
+        logits = self.mlp(self.digit[x].reshape(len(x), LENGTH * WIDTH))
+        return logits.reshape(len(x), LENGTH, LENGTH)
+
+
+train(LargeMLP(), reverse)
+train(LargeMLP(), follow)
+
+# %% [markdown]
+# Size does not do it. An MLP can come close to any function, as lesson 5 showed, but it must learn
+# each combination of signpost, place and digit separately, and 640 examples are too few for that.
+#
 # ## Where does it look?
 #
-# Row i of each square shows the shares that place i gives to the six places, averaged over the
-# fresh sequences.
+# Here are the models that were trained to follow. Row i of a square shows the shares that place i
+# gives to the six places, and a ring marks the place that its digit points to.
 
 # %%
-after = model.shares(model.embed(X_fresh)).data.mean(axis=0)
-print(f"The places {list(range(LENGTH))} look most at {after.argmax(axis=1).tolist()}.")
-
-figure, (left, *squares) = plt.subplots(1, 3, figsize=(15, 4.6))
-plot_learning_curves(losses, left).set_title("Training")
-for ax, shares, title in zip(squares, [before, after], ["Before training", "After training"]):
-    image = ax.imshow(shares, vmin=0, vmax=1, cmap="Blues")
-    ax.set(title=title, xlabel="looks at this place of the input", ylabel="place of the answer")
-figure.colorbar(image, label="share of attention")
+figure, axes = plt.subplots(2, 3, figsize=(13, 8.5))
+for model, row in zip([fixed, attention], axes):
+    for question, ax in zip(X_test, row):
+        shares = softmax(model.scores(model.embed(np.array([question])))).reshape(LENGTH, LENGTH)
+        image = ax.imshow(shares.data, vmin=0, vmax=1, cmap="Blues")
+        ax.plot(question, range(LENGTH), "o", color="#E69F00", fillstyle="none", ms=18, mew=3)
+        ax.set(xlabel="looks at this place", ylabel="place of the answer")
+        ax.set(title=f"{type(model).__name__}, {question}", xticks=range(LENGTH))
+figure.colorbar(image, ax=axes, label="share")
 show(figure, "13_attention.png")
 
+looks_at = attention.scores(attention.embed(X_test)).data.argmax(axis=-1)
+print(f"\nAttention looks most at the ring in {(looks_at == X_test).mean():.1%} of all rows.")
+
 # %% [markdown]
-# We only told it the right answers, and it found the mirror by itself. Unlike in lesson 10, any
-# place reaches any other in a single step, so distance does not make the gradient vanish.
-#
-# A language model is many such blocks, with MLPs between them, trained to predict the next word.
-# Its gradients come from the loop that you read in lesson 1.
+# The fixed wiring is the same for every question, while attention rewires itself for each. Nobody
+# told it that a digit names a place. And unlike in lesson 10, any place reaches any other in a
+# single step, so nothing has to be carried along in a small memory.
 #
 # ## Try it
 #
-# 1. Take `+ self.place` out. Why can it no longer learn to reverse?
-# 2. Make the task to rotate the digits, with `np.roll(X, 1, axis=1)`. Guess the picture first.
-# 3. Write a model of your own: docs/your-own-model.md has the rules.
+# 1. Take `+ self.place` out. Why can attention now learn neither task?
+# 2. Train `attention` to reverse, or to rotate with `np.roll(X, 1, axis=1)`. Guess its squares
+#    before you look. (The rings still mark the signposts, which it now ignores.)
+# 3. Train on 6,400 questions, and test on 1,000 others. Which of the two that failed catches up?
+#
+# ## Next
+#
+# Read `tests/test_14_your_own_model.py`. `docs/your-own-model.md` has the rules for models of your
+# own. Lesson 14 uses attention to write.

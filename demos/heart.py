@@ -51,6 +51,8 @@ def read_heart(path: Path) -> tuple[Any, Any]:
             cells = cells[: len(COLUMNS)]
         if not any(cells) or [cell.lower() for cell in cells] == list(COLUMNS):
             continue  # a blank line, or the columns' own names
+        if number == 1 and cells[0].lower().startswith("sep="):
+            continue  # a spreadsheet's note of its separator
         if len(cells) != len(COLUMNS):
             raise ValueError(
                 f"Line {number} has {len(cells)} cells, but the format has 14: "
@@ -82,7 +84,7 @@ def _read_cell(cell: str, column: str, line: int) -> float:
     try:
         number = math.nan if cell in ("?", "") else float(cell)
     except ValueError:
-        header = " If this is a header, it is not UCI's." if column == "age" else ""
+        header = " Remove a title; a header must be UCI's." if column == "age" else ""
         raise ValueError(f"{where}, which is neither a number nor ?.{header} {ADVICE}") from None
     # Some hospitals wrote -9 for "not measured", or a blood pressure or cholesterol of 0.
     if math.isnan(number) or number == -9 or (number == 0 and column in ("trestbps", "chol")):

@@ -3,9 +3,12 @@
 LESSON_SEEDS=10 checks them on ten seeds in place of one. NOTEBOOKS=1 runs the notebooks.
 """
 
+import cProfile
 import math
 import os
+import pstats
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -18,7 +21,7 @@ from heart import COLUMNS, open_heart, read_heart
 
 DEMOS = Path(__file__).parents[2] / "demos"
 LESSONS = sorted(path.name for path in DEMOS.glob("[0-9]*.py"))
-RANDOM = ("01", "03", "04", "06", "07", "08", "09", "10", "11", "12", "13")
+RANDOM = ("01", "03", "04", "06", "07", "08", "09", "10", "11", "12", "13", "14")
 SEEDS = range(int(os.environ.get("LESSON_SEEDS", 1)))
 RUNS = [(name, seed) for seed in SEEDS for name in LESSONS if not seed or name[:2] in RANDOM]
 
@@ -27,7 +30,14 @@ CLAIMS = {
     "00": [("small.*loss #.*right.*loss #.*large.*loss #", lambda a, b, c: b < 0.01 < a < 16 < c)],
     "01": [("step 30: output +#", lambda output: abs(output - 0.8) < 0.01)],
     "02": [("E = #, and", lambda loss: abs(loss - 0.2983711) < 1e-4)],
-    "03": [("differ by at most #:", lambda gap: gap < 1e-15)],
+    "03": [
+        ("differ by at most #:", lambda gap: gap < 1e-15),
+        (  # (z/√(1 + z²))′ = 5^(−3/2) at 2
+            r"hasty slope passes at 0.*hasty slope fails at 2.*differences give #\..*"
+            "careful slope passes at 0.*careful slope passes at 2",
+            lambda slope: math.isclose(slope, 5**-1.5, rel_tol=1e-5),
+        ),
+    ],
     "04": [
         (r"\[0.0, 0.0, 0.0\].*AND: right after # .*XOR: still wrong", lambda epochs: epochs < 100),
         (r"not AND':  0 1 1 0.*1 \+ 1 = # #", lambda carry, digit: (carry, digit) == (1, 0)),
@@ -38,8 +48,24 @@ CLAIMS = {
     "06": [
         ("still reaches #.*only #", lambda forgetful, mended: mended < 0.01 * forgetful),
         ("fresh points: #", lambda accuracy: accuracy > 0.97),
+        (
+            " 20 steps: +# +# +# +#.* 200 steps: +# +# +# +#",
+            lambda *losses: min(losses[4:]) < min(losses[:4]) / 2,
+        ),
+        (
+            " 10 times as strongly: +# +# +#",
+            lambda plain, *others: max(others) < plain / 10,
+        ),
+        (
+            " 10 times as strongly: +\\S+ +\\S+ +#.*100 times as strongly: +# +# +#",
+            lambda before, plain, momentum, adam: adam == before and min(plain, momentum) > 0.5,
+        ),
     ],
     "07": [
+        (  # by z, the squared error has the gradient 2(p − 1)·p(1 − p), and cross-entropy p − 1
+            r" 4 +\S+ +# .* -8 +\S+ +# +#",
+            lambda right, wrong, bce: (right, wrong, bce) == (-0.0006, -0.0007, -0.9997),
+        ),
         (
             "scikit-learn +#.*?neuron +#.*?MLP +#",
             lambda *a: min(a) > 0.96 and abs(a[0] - a[1]) < 0.015,
@@ -48,6 +74,8 @@ CLAIMS = {
     ],
     "08": [
         ("training loss #.*training loss #", lambda free, decayed: free < 0.1 < decayed),
+        ("validation loss #.*?as low as #", lambda last, lowest: lowest < 0.8 * last),
+        ("make up #%.*from # to #", lambda share, low, high: share > 30 and high > 1.5 * low),
         (
             "mean +#.*remedy +#.*decay +#.*stopping +#",
             lambda mean, free, *remedies: max(remedies) < 0.9 * min(mean, free),
@@ -56,20 +84,47 @@ CLAIMS = {
     "09": [
         ("tanh +#.*?sigmoid +#.*?weights +#", lambda healthy, *small: max(small) < 1e-3 * healthy),
         (
-            r"gives #\..*tanh +#.*sigmoid +#.*weights +#",
+            r"gives #\..*?tanh +#.*?sigmoid +#.*?weights +#",
             lambda mean, learns, *stalls: learns < mean / 2 and np.allclose(stalls, mean, 0.02),
         ),
-        ("width  2, +#.*width 12, +#", lambda narrow, wide: wide < 10 < 30 < narrow),
+        (
+            r"gives #\..*the rate:.*sigmoid +#.*weights +#.*two layers +#",
+            lambda mean, a, b, shallow: shallow < mean / 2 and np.allclose([a, b], mean, 0.02),
+        ),
+        ("width 2,.*?; # lose.*?loss of #", lambda blocked, loss: blocked > 24 and loss > 0.45),
+        (
+            "width 12, #%.*; # lose.*loss of #",
+            lambda dead, blocked, loss: 25 < dead < 40 and blocked < 3 and loss < 0.24,
+        ),
     ],
     "10": [("echoes #%", lambda share: share >= 99)],
-    "11": [("held-out digits: #", lambda accuracy: accuracy > 0.96)],
+    "11": [
+        (r"X @ A.T = \[\[#, #\], \[#, #\]", lambda *rows: rows == (10 + 200, 30 + 400, 1, 3)),
+        ("held-out digits: #", lambda accuracy: accuracy > 0.96),
+    ],
     "12": [
         (
             r"forward mode: \[#, #\].*reverse mode: \[#, #\]",
             lambda *found: np.allclose(found, [1 / 2 + 5, 2 - math.cos(5)] * 2, 1e-14),
         )
     ],
-    "13": [(r"sequences: #%.*most at \[5, 4, 3, 2, 1, 0\]", lambda share: share > 99)],
+    "13": [
+        ("reverse +#%.*?reverse +#%.*?reverse +#%", lambda *shares: min(shares) > 95),
+        (
+            "Wiring, follow +#%.*Attention, follow +#%.*MLP, follow +#%",
+            lambda fixed, attention, mlp: fixed < 10 and mlp < 50 and attention > 99,
+        ),
+        ("ring in #%", lambda share: share > 99),
+    ],
+    "14": [
+        ("Counting pairs.*?out loss #.*?out loss #", lambda a, b: abs(a - b) < 0.03),
+        (r"= layer\(h\).*? is #.*? is #", lambda replaced, added: replaced < 1e-6 < 0.1 < added),
+        (
+            "Counting pairs.*?out loss #.*Transformer:.*?out loss #.*?out loss #.*?out loss #",
+            lambda pairs, model, *rivals: model + 0.05 < min(rivals) and max(rivals) < pairs,
+        ),
+        ("writes, # are not in the list", lambda new: new > 90),
+    ],
 }
 
 
@@ -120,6 +175,70 @@ def test_the_lesson_runs_and_its_conclusions_hold(script, seed, started):
 def test_lesson_1_needs_no_installed_package(tmp_path):
     command = [sys.executable, "-S", DEMOS / "01_tiny_engine.py"]
     check(subprocess.check_output(command, cwd=tmp_path, text=True), CLAIMS["01"])
+
+
+@pytest.mark.parametrize("script", LESSONS)
+def test_every_file_that_a_lesson_names_exists(script, project):
+    paths = re.findall(r"`(\w+/[\w/.-]+\.\w+)`", (DEMOS / script).read_text("utf-8"))
+    assert [path for path in paths if not (project / path).exists()] == []
+
+
+def test_the_lessons_assign_each_exercise_and_numbered_test_once(project):
+    text = "".join((DEMOS / script).read_text("utf-8") for script in LESSONS)
+    tests = sorted(f"tests/{path.name}" for path in project.glob("tests/test_*.py"))
+    assert re.findall(r"tests/test_\w+\.py", text) == tests  # and in their order
+    exercises = sorted(path.name for path in DEMOS.glob("exercises/[0-9]*.py"))
+    assert sorted(re.findall(r"exercises/(\d\w+\.py)", text)) == exercises
+
+
+def test_in_lesson_12_four_times_the_weights_are_4_and_16_times_the_work():
+    """Counted in function calls, which unlike times are the same on a busy machine."""
+    lesson = runpy.run_path(str(DEMOS / "12_forward_mode.py"))
+
+    def calls(mode, n):
+        with cProfile.Profile() as profile:
+            lesson[mode](lesson["neuron_loss"], [0.5] * n)
+        return pstats.Stats(profile).total_calls
+
+    for mode, factor in [("reverse_mode", 4), ("forward_mode", 16)]:
+        assert calls(mode, 128) / calls(mode, 32) == pytest.approx(factor, rel=0.1)
+    assert 1 / 3 < calls("forward_mode", 1) / calls("reverse_mode", 1) < 3
+
+
+@pytest.fixture(scope="module")
+def language_model():
+    """The variables that lesson 14 ends with."""
+    return runpy.run_path(str(DEMOS / "14_language_model.py"))
+
+
+def test_lesson_14_holds_out_whole_names_and_never_looks_ahead(language_model):
+    model, X, X_test = (language_model[name] for name in ("model", "X", "X_test"))
+    assert not set(map(tuple, X)) & set(map(tuple, X_test))
+    changed = X_test.copy()
+    changed[:, 5:] = 26 - changed[:, 5:]
+    difference = abs(model.predict(changed) - model.predict(X_test)).max(axis=(0, 2))
+    assert max(difference[:5]) == 0 < min(difference[5:])
+
+
+def test_lesson_14s_pytorch_model_has_the_same_logits_and_gradients(language_model):
+    torch = pytest.importorskip("torch")
+    text = (DEMOS / "14_language_model.py").read_text("utf-8")
+    shown = {}
+    exec(re.sub("(?m)^# ?", "", re.search("(?s)```python\n(.*?)# ```", text)[1]), shown)
+    ours, theirs = language_model["model"], shown["Transformer"]().double()
+    X, y = language_model["X_test"], language_model["y_test"]
+
+    twins = list(zip(ours.parameters(), theirs.parameters(), strict=True))
+    for p, twin in twins:
+        twin.data = torch.tensor(-p.data if p.ndim == 1 else p.data)  # the biases change sign
+    logits = theirs(torch.tensor(X))
+    assert np.allclose(logits.detach(), ours.predict(X), rtol=0, atol=1e-10)
+
+    ours.zero_grad()
+    language_model["loss"](ours(X), y).backward()
+    torch.nn.functional.cross_entropy(logits.mT, torch.tensor(y), ignore_index=-1).backward()
+    for p, twin in twins:
+        assert np.allclose(twin.grad, -p.grad if p.ndim == 1 else p.grad, rtol=0, atol=1e-10)
 
 
 @pytest.fixture(scope="module")
@@ -181,8 +300,10 @@ ROWS = "".join(f"{40 + i},1,2,120,200,0,1,150,0,0.5,2,?,3,{i % 2 * 3}\n" for i i
     "text",
     [ROWS, "\ufeff" + ROWS.replace("\n", "\r\n") + "\r\n", ",".join(COLUMNS) + "\n" + ROWS,
      ROWS.replace(",", ", "), ROWS.replace("?", ""), ROWS.replace("?", "-9.0"),
-     ROWS.replace(",", ";").replace("\n", ";\n")],
-    ids=["clean", "Windows", "header", "spaces", "empty cells", "minus nine", "semicolons"],
+     ROWS.replace(",", ";").replace("\n", ";\n"), "sep=,\n" + ROWS,
+     "\ufeffsep=;\r\n" + ROWS.replace(",", ";"), '"sep=,"\n' + ROWS],
+    ids=["clean", "Windows", "header", "spaces", "empty cells", "minus nine", "semicolons",
+         "sep=,", "sep=;", "quoted sep"],
 )  # fmt: skip
 def test_a_heart_file_as_people_save_it_reads_the_same(text, tmp_path):
     (tmp_path / "h").write_bytes(text.encode())

@@ -1,0 +1,339 @@
+# %% [markdown]
+# # Lesson 14: a language model
+#
+# **How can a network write?**
+#
+# By guessing what comes next. A *language model* is given the start of a text, and gives a
+# probability to each letter that could follow. To write, draw a letter with those probabilities,
+# put it at the end, and ask again. That is called *sampling*.
+#
+# Our text is a list of dinosaurs, `demos/dinosaurs.py`, and we want new ones. We build three
+# models, and judge each on 200 names that it has never seen.
+
+# %%
+import random
+from collections.abc import Callable
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from common import show, start
+from dinosaurs import NAMES
+
+from micrograd_nn import Adam, cross_entropy, fit, softmax
+from micrograd_nn.tensor import Tensor, TensorLayer, TensorMLP, TensorModel
+
+seed = start(__name__).seed
+random.seed(seed)  # for the layers' first weights
+rng = np.random.default_rng(seed)
+
+# %% [markdown]
+# ## Names become examples
+#
+# We number the letters, and let a dot mark both ends of a name. The targets are simply the inputs,
+# moved along by one place, so nobody has to label anything:
+#
+#     input    . t a l o s
+#     target   t a l o s .
+#
+# The rows of a table must be equally long, so we fill each up to 16 places. The target −1 marks a
+# place that is only filling.
+
+# %%
+LETTERS, LENGTH = ".abcdefghijklmnopqrstuvwxyz", 16
+
+
+def examples(names: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    X, y = np.full((len(names), LENGTH), 0), np.full((len(names), LENGTH), -1)
+    for row, name in enumerate(names):
+        numbers = [LETTERS.index(letter) for letter in f".{name}."]
+        X[row, : len(name) + 1], y[row, : len(name) + 1] = numbers[:-1], numbers[1:]
+    return X, y
+
+
+shuffled = random.sample(NAMES, len(NAMES))
+(X, y), (X_test, y_test) = examples(shuffled[200:]), examples(shuffled[:200])
+print(f"{len(X)} names to learn from, such as {shuffled[-1]}, and {len(X_test)} held out.")
+
+# %% [markdown]
+# The next letter is one of 27 classes. So a model gives 27 logits at each place, and the loss is
+# lesson 11's cross-entropy. Blind guessing gives every letter 1/27, for a loss of ln 27 = 3.30.
+# `judge` prints a model's losses, and has it write six names.
+
+# %%
+Predict = Callable[[np.ndarray], np.ndarray]  # from letters (N, 16) to logits (N, 16, 27)
+results: dict[str, float] = {}
+
+
+def loss(logits: Any, targets: np.ndarray) -> Any:
+    return cross_entropy(logits[targets >= 0], targets[targets >= 0])  # without the filling
+
+
+def write(predict: Predict, name: str = "") -> str:
+    while len(name) < LENGTH - 1:
+        logits = predict(examples([name])[0])[0, len(name)]  # those at the last letter so far
+        (letter,) = random.choices(LETTERS, weights=softmax(logits).tolist())
+        if letter == ".":
+            break
+        name += letter
+    return name
+
+
+def judge(title: str, predict: Predict) -> None:
+    training, results[title] = loss(predict(X), y), loss(predict(X_test), y_test)
+    print(f"\n{title}: training loss {training:.3f}, held-out loss {results[title]:.3f}")
+    print("  It writes:", ", ".join(write(predict) for _ in range(6)))
+
+
+# %% [markdown]
+# ## First model: count the pairs
+#
+# How often does each letter follow each other one? Divide each row of that table by its sum, and
+# it holds probabilities. Their logarithms serve as logits, since softmax undoes the logarithm.
+#
+# Every count starts at 0.2. Otherwise a pair that we happen never to have seen would have the
+# probability 0, and one held-out name with that pair would make the loss infinite.
+
+# %%
+pairs = np.full((27, 27), 0.2)
+for letter, following in zip(X[y >= 0], y[y >= 0]):
+    pairs[letter, following] += 1
+counted = pairs / pairs.sum(axis=1, keepdims=True)
+judge("Counting pairs", lambda x: np.log(counted[x]))
+
+# %% [markdown]
+# ## Second model: learn the same table
+#
+# Now start from a table of zeros, and let gradient descent find the logits. Nothing in this code
+# counts anything.
+
+
+# %%
+class Table(TensorModel):
+    def __init__(self) -> None:
+        self.logits = Tensor(np.zeros((27, 27)))
+
+    def forward(self, x: np.ndarray) -> Tensor:
+        return self.logits[x]  # row x of the table, for each letter x
+
+
+def train(model: TensorModel, weight_decay: float) -> None:
+    adam, epochs = Adam(model.parameters(), lr=0.02, weight_decay=weight_decay), 60
+
+    def slow_down(epoch: int, training_loss: float) -> None:
+        adam.lr -= 0.02 / (epochs + 1)
+
+    fit(model, X, y, loss=loss, optimizer=adam, epochs=epochs, batch_size=32, on_epoch=slow_down)
+
+
+table = Table()
+train(table, weight_decay=0)
+judge("Learning pairs", table.predict)
+
+learned = softmax(table.logits.data)
+figure, axes = plt.subplots(1, 2, figsize=(13, 6.2))
+for ax, chances, title in zip(axes, [counted, learned], ["Counted", "Learned by gradient"]):
+    image = ax.imshow(chances, vmin=0, vmax=0.6, cmap="Blues")
+    ax.set(title=title, xlabel="next letter", ylabel="letter")
+    ax.set_xticks(range(27), list(LETTERS))
+    ax.set_yticks(range(27), list(LETTERS))
+figure.colorbar(image, label="probability")
+show(figure, "14_pairs.png")
+
+# %% [markdown]
+# It finds nearly the same table, and the same loss. Both write badly, since they know only the last
+# letter: after an s, they cannot tell the start of "saurus" from its end.
+#
+# We could count longer runs. But each further letter makes the table 27 times as large, and most of
+# its rows are then never seen. Gradient descent has no such need for a table. It can train *any*
+# formula that gives logits, and so we can choose one that reads the whole name so far.
+#
+# ## Third model: a transformer
+#
+# A *transformer* is lesson 13's attention followed by a small MLP, with three additions. We take
+# them one at a time.
+#
+# ### A causal mask: no looking ahead
+#
+# The target of each place is the input of the next one. If attention could look there, it would
+# just copy the answer. So before the softmax we add −10⁹ to the score of every later place. Then e
+# to that score is 0, and so is its share. This table of 0 and −10⁹ is the *causal mask*.
+
+# %%
+places = np.arange(LENGTH)
+ahead = places - places.reshape(LENGTH, 1)  # ahead[i, j] = j − i, by broadcasting
+causal = np.where(ahead > 0, -1e9, 0)  # −1e9 where j is after i, and 0 elsewhere
+print("\nThe shares of the first four places, if all scores are equal:")
+print(softmax(causal)[:4, :4].round(2))
+
+# %% [markdown]
+# ### Residual connections: add, do not replace
+#
+# Where an MLP has `h = layer(h)`, we write `h = h + layer(h)`. This is a *residual connection*. A
+# place keeps what it knows, and the layer only adds to it. And since a sum passes its gradient on
+# unchanged, the gradient has a path with slope 1 around every layer. Here is how much of it gets
+# back through 20 of lesson 9's sigmoid layers:
+
+# %%
+layers = [TensorLayer(8, 8, "sigmoid") for _ in range(20)]
+first = Tensor(rng.normal(size=8))
+replaced = added = first
+for layer in layers:
+    replaced, added = layer(replaced), added + layer(added)
+print()
+for form, last in [("h = layer(h)", replaced), ("h = h + layer(h)", added)]:
+    first.zero_grad()
+    last.sum().backward()
+    print(f"With {form}, the largest gradient at the start is {abs(first.grad).max():.1e}.")
+
+# %% [markdown]
+# ### Layer norm: keep the numbers at one size
+#
+# All that adding makes h grow, and large numbers push softmax to where it has no slope. In lesson 7
+# we scaled the inputs once. *Layer norm* scales again before each layer: from the vector of each
+# place, it subtracts that vector's own mean, and divides by its standard deviation.
+
+
+# %%
+def norm(h: Tensor) -> Tensor:
+    centred = h - h.mean(axis=-1, keepdims=True)
+    variance = (centred * centred).mean(axis=-1, keepdims=True)
+    return centred / (variance + 1e-5) ** 0.5  # the 1e-5 keeps us from dividing by 0
+
+
+print("\nLayer norm makes [1, 2, 6] and [100, 200, 600] into:")
+print(norm(Tensor([[1, 2, 6], [100, 200, 600]])).data.round(2))
+
+# %% [markdown]
+# ### All together
+#
+# Attention fetches from other places, and then the MLP works on what each place now holds. Those
+# two steps are one transformer *block*. The model has some 9,000 parameters and only a few hundred
+# names, so we train it with lesson 8's weight decay.
+
+# %%
+WIDTH = 32
+
+
+class Transformer(TensorModel):
+    def __init__(self, mask: np.ndarray) -> None:
+        self.letter = Tensor(rng.normal(0, 0.3, size=(27, WIDTH)))
+        self.place = Tensor(rng.normal(0, 0.3, size=(LENGTH, WIDTH)))
+        self.query = TensorLayer(WIDTH, WIDTH, "identity")
+        self.key = TensorLayer(WIDTH, WIDTH, "identity")
+        self.value = TensorLayer(WIDTH, WIDTH, "identity")
+        self.mlp = TensorMLP(WIDTH, [2 * WIDTH, WIDTH], "relu")
+        self.out = TensorLayer(WIDTH, 27, "identity")
+        self.mask = mask  # an array is a constant, and is not trained
+
+    def attend(self, h: Tensor) -> Tensor:
+        scores = self.query(h) @ self.key(h).swapaxes(1, 2) / WIDTH**0.5  # (N, 16, 16)
+        shares: Tensor = softmax(scores + self.mask)
+        return shares @ self.value(h)
+
+    def forward(self, x: np.ndarray) -> Tensor:
+        h = self.letter[x] + self.place  # (N, 16, 32)
+        h = h + self.attend(norm(h))
+        h = h + self.mlp(norm(h))
+        return self.out(norm(h))  # (N, 16, 27)
+
+
+model = Transformer(causal)
+train(model, weight_decay=0.006)
+judge("Transformer", model.predict)
+
+# %% [markdown]
+# ## Is it really the attention?
+#
+# The transformer wins, on names that it has never seen. But there are two simpler explanations.
+# Perhaps it wins only because it is larger, and knows how far into the name it is. To find out, we
+# train it again with a mask that lets each place see only itself. Or perhaps one more letter is all
+# that it takes, and counting triples would do as well.
+
+# %%
+blinkered = Transformer(np.where(ahead != 0, -1e9, 0))
+train(blinkered, weight_decay=0.006)
+judge("Transformer that cannot look back", blinkered.predict)
+
+
+def before(x: np.ndarray) -> np.ndarray:
+    """At each place, the letter of the place before it. The first place gets its own dot."""
+    return x[:, np.maximum(places - 1, 0)]
+
+
+triples = np.full((27, 27, 27), 0.2)
+for earlier, letter, following in zip(before(X)[y >= 0], X[y >= 0], y[y >= 0]):
+    triples[earlier, letter, following] += 1
+triples /= triples.sum(axis=2, keepdims=True)
+judge("Counting triples", lambda x: np.log(triples[before(x), x]))
+
+figure, ax = plt.subplots(figsize=(10, 4))
+ranking = sorted(results, key=lambda title: results[title])
+bars = ax.barh(ranking, [results[title] for title in ranking], color="#0072B2")
+ax.bar_label(bars, fmt="%.2f", padding=4)
+ax.axvline(np.log(27), color="black", linestyle=":", label="blind guessing")
+ax.set(title="Who guesses the next letter best?", xlabel="loss on held-out names (lower is better)")
+ax.legend(loc="lower right")
+show(figure, "14_losses.png")
+
+# %% [markdown]
+# Each of the two gets part of the way, and neither gets there. Last, does the transformer invent
+# names, or only recite them?
+
+# %%
+written = [write(model.predict) for _ in range(100)]
+new = [name for name in written if name not in NAMES]
+print(f"\nOf 100 names that the transformer writes, {len(new)} are not in the list. For example:")
+print("  " + ", ".join(new[:6]))
+
+# %% [markdown]
+# ## The same model in PyTorch
+#
+# The large language models are this model, scaled up. They read pieces of words in place of
+# letters, run several attentions side by side, and stack dozens of blocks. That takes a library
+# which can use a graphics card, such as PyTorch. You can already read it:
+#
+# ```python
+# import torch
+# from torch import nn
+# from torch.nn.functional import scaled_dot_product_attention
+#
+#
+# class Transformer(nn.Module):
+#     def __init__(self):
+#         super().__init__()
+#         self.letter = nn.Parameter(0.3 * torch.randn(27, 32))
+#         self.place = nn.Parameter(0.3 * torch.randn(16, 32))
+#         self.query, self.key, self.value = (nn.Linear(32, 32) for _ in range(3))
+#         self.mlp = nn.Sequential(nn.Linear(32, 64), nn.ReLU(), nn.Linear(64, 32))
+#         self.out = nn.Linear(32, 27)
+#         self.norm = nn.LayerNorm(32, elementwise_affine=False)
+#
+#     def attend(self, h):
+#         query, key, value = self.query(h), self.key(h), self.value(h)
+#         return scaled_dot_product_attention(query, key, value, is_causal=True)
+#
+#     def forward(self, x):
+#         h = self.letter[x] + self.place
+#         h = h + self.attend(self.norm(h))
+#         h = h + self.mlp(self.norm(h))
+#         return self.out(self.norm(h))
+# ```
+#
+# With the same weights, it gives the same logits and gradients as ours. (PyTorch adds its biases,
+# so those change sign.) And its `backward()` does what yours did in lesson 1: multiply along a
+# path, and add where paths meet.
+#
+# ## Try it
+#
+# 1. Have it finish a name for you: `write(model.predict, "micro")`.
+# 2. Let it cheat, with `Transformer(0 * causal)`. The loss is wonderful, even on held-out names.
+#    What does it write, and why?
+# 3. In `write`, divide the logits by 0.3, and then by 3. That number is called the *temperature*.
+#    Which gives more new names, and which better ones?
+# 4. Train the transformer with no weight decay. Which of its two losses gets better?
+# 5. Take the residual connections out of `forward`. Does a single block need them, as 20 layers do?
+#
+# ## Next
+#
+# `docs/micrograd-and-pytorch.md` lists what differs in PyTorch, and how to move weights there.
