@@ -14,7 +14,7 @@
 # Use arithmetic and `sigmoid`, and no `math` or `if`. Then x and y may be Values too, and the
 # engine can find the derivative of your derivative. The marker tries that as well.
 #
-# You can test a slope yourself, by nudging. This is quiet if it is right at x = 2:
+# You can test a slope yourself, by nudging. Put this before `mark`; it is quiet for a right slope:
 #
 # ```python
 # gradcheck(Op("swish", swish, slopes), 2.0)

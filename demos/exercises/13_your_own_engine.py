@@ -4,8 +4,8 @@
 # Do this after lesson 12, or any time after lesson 6.
 #
 # Close the lessons, and use nothing of `micrograd_nn`. Have your work marked after each stage: the
-# marker says which stage you have passed, and what the next one needs. It is given your class, and
-# finds `predict` and `train` beside it.
+# marker says which stage you have passed, and where the next one fails. It is given your class,
+# and finds `predict` and `train` beside it.
 #
 # 1. A class `Value`. `Value(x)` has `.data`, which is x, and `.grad`, which starts at 0.0.
 # 2. `a + b` and `a * b` give a new Value. Python calls your `__add__` and `__mul__` for them.

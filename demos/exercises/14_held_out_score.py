@@ -17,8 +17,7 @@
 #
 # 1. Scale each column: subtract its `mean`, and divide by its standard deviation, `pstdev`.
 # 2. Train the model with your `descend`. A rate of 0.5, batches of 8 and 20 epochs will do.
-# 3. Return its accuracy on the held-out rows, from 0 to 1. It answers 1 where its output is above
-#    ½.
+# 3. Return its accuracy on the held-out rows, from 0 to 1. An output above ½ counts as label 1.
 #
 # The score is honest only if the held-out rows are like pots that have yet to be sown: they have no
 # say in anything that is learned, and the model meets them only when its training is over. Which of

@@ -37,13 +37,13 @@ CORRECT = "Correct."
 
 
 def mark(answer: object) -> None:
-    """Print the verdict. A script then ends, with status 0 only if it is right."""
+    """Print the verdict. A wrong answer ends a script, with exit status 1; a notebook goes on."""
     names = sys._getframe(1).f_globals
     if names.get("__name__") == "submission":  # `main` is loading this file, and marks it next
         return
     print(result := verdict(lambda: identify(answer, names)))
-    if "__file__" in names and not hasattr(sys, "ps1"):  # not a notebook, nor a Python prompt
-        sys.exit(0 if result == CORRECT else 1)
+    if result != CORRECT and "__file__" in names and not hasattr(sys, "ps1"):  # a prompt has ps1
+        sys.exit(1)
 
 
 def identify(answer: object, names: Names) -> tuple[int, Names]:
@@ -65,17 +65,14 @@ def recognise(names: Names, text: str) -> int:
     found = {int(n) for n in re.findall(r"""(?m)^[# "']*Exercise (\d+):""", text)}
     if len(found) == 1 and found <= {*EXERCISES.values()}:
         return found.pop()
-    own = [name for name in EXERCISES if is_own(names.get(name))]
+    homes = {n: getattr(names[n], "__module__", "") for n in EXERCISES if callable(names.get(n))}
+    own = [name for name in homes if homes[name] == names["__name__"]]  # and not just imported
     if not own:
         raise Mistake(f"There is no answer of your own. Define one of: {', '.join(EXERCISES)}.")
     if len(own) > 1:
         raise Mistake(f"{own} are all here. Choose one, with mark(function) or --exercise.")
     print(f"Marking `{own[0]}`, as exercise {EXERCISES[own[0]]}.", file=sys.stderr)
     return EXERCISES[own[0]]
-
-
-def is_own(thing: object) -> bool:
-    return callable(thing) and not str(getattr(thing, "__module__", "")).startswith("micrograd")
 
 
 def verdict(find: Callable[[], tuple[int, Names]], seed: int = 0) -> str:

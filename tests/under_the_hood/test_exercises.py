@@ -5,6 +5,7 @@ NOTEBOOKS=1 also runs the exercises as notebooks, in a real kernel.
 
 import json
 import os
+import random
 import re
 import runpy
 import shutil
@@ -35,9 +36,9 @@ OVERWRITE = """if {}: x.grad = slope * node.grad
 
 # An answer is the solution with one edit: (exercise, this text, replaced by this, the hint).
 WRONG = [
-    (1, "(b + 1)", "b", "also reaches u directly"),
+    (1, "(b + 1)", "b", "lacks a's direct path"),
     (1, FIRST, "return b + 1, a", "slopes of u"),
-    (1, FIRST, "return 2 * a * a * (b + 1), 2 * a * (b + 1) ** 2", "dy/da comes first"),
+    (1, FIRST, "return 2 * a * a * (b + 1), 2 * a * (b + 1) ** 2", "wrong order"),
     (1, FIRST, "return (b + 1, a) if abs(a) < 2 else (0, 0)", NO_CAUSE),  # a slip, on some cases
     (1, "2 * u", "u", NO_CAUSE),
     (1, "return ", "", "returns nothing"),
@@ -75,11 +76,11 @@ WRONG = [
     (4, FIRST, "return getattr(nodes[-1], 'grad' + 'ients')()", "`Value.gradients`"),
     (4, "return grads", "return None", "Return a dict"),
     (4, "return grads", "nodes[0].data = 7.0; return grads", "Leave each .data"),
-    (5, "[0.5])", "[1])", "its sums are [0, 1, 1, 0], and its b is 1"),
-    (5, "[0.5, 0.5]", "[1, 1]", "fires for [], not"),
-    (5, "[0.5, 0.5]", "[-0.5, -0.5]", "its sums are [0, -1, 1, 0], and its b is -0.5"),
-    (5, "[-1, 1]]", "[1, -1]]", "Both hidden neurons fire for [(1, 0)]"),
-    (5, "[[1, -1], [-1, 1]]", "[[1, 1], [1, 1]]", "fires for [(0, 1), (1, 0), (1, 1)]"),
+    (5, "[0.5])", "[1])", "its sums are [0, 1, 1, 0] against b = 1"),
+    (5, "[0.5, 0.5]", "[1, 1]", "Got:      [[], []]"),
+    (5, "[0.5, 0.5]", "[-0.5, -0.5]", "sums are [0, -1, 1, 0] against b = -0.5"),
+    (5, "[-1, 1]]", "[1, -1]]", "Got:      [[(1, 0)], [(1, 0)]]"),
+    (5, "[[1, -1], [-1, 1]]", "[[1, 1], [1, 1]]", "Got:      [[(0, 1), (1, 0), (1, 1)], "),
     (5, FIRST, "return [([[1, 1]], [0])]", "2 hidden neurons"),
     (6, "z if l == len(phi) else ", "", "last layer too"),
     (6, "- b[i]", "+ b[i]", "adds each bias"),
@@ -92,23 +93,24 @@ WRONG = [
     (7, "p.data -= lr * p.grad", "p -= lr * p.grad", "write `p.data -="),
     (7, "loss.backward()", "loss.backward(); model.zero_grad()", "No parameter has moved"),
     (7, "loss.backward()", "loss.backward", "No parameter has moved"),
-    (7, "model.zero_grad()", "pass", "until you zero them"),
+    (7, "model.zero_grad()", "pass", "Zero them"),
     (7, "lr * p", "0.1 * p", NO_CAUSE),
     (7, "-=", "+=", "uphill"),
-    (7, "X], y)", "X], y) * len(X)", "not their mean"),
+    (7, "X], y)", "X], y) * len(X)", "a sum, not a mean"),
     (7, "X], y)", "X[:2]], y[:2])", NO_CAUSE),
     (7, "loss.backward()", "loss.backward(); y.clear()", "Leave the arguments"),
     (7, "d()\n    for", "d(); return lib.SGD(model.parameters(), lr).step()\n    for", "step`"),
     (8, "lr * v,", "lr * grad,", "gradient alone"),
     (8, FIRST, "return w - lr * v, momentum * v + grad", "old velocity"),
-    (8, "w - lr * v, v", "v, w - lr * v", "weight comes first"),
-    (8, "w - lr", "w + lr", "uphill"),
+    (8, "w - lr * v, v", "v, w - lr * v", "wrong order"),
+    (8, "w - lr", "w + lr", NO_CAUSE),
     (8, "momentum * v", "(1 - momentum) * v", NO_CAUSE),
     (8, "lr * v,", "0.1 * v,", NO_CAUSE),
     (8, FIRST, "return lib.SGD([lib.Value(w)], lr, momentum).update(w, grad, v)", "`SGD.update`"),
     (9, "sum(weights)", "sum(weights).detach()", "only logit k gets a gradient"),
     (9, "weights[k]", "weights[k].data", NO_CAUSE),
     (9, "weights[k]", "weights[1]", NO_CAUSE),
+    (9, FIRST, "logits[0].data = 0.0", "Leave each logit"),
     (9, "z - top", "z", "Line"),
     (9, "return surprise", "return surprise.data", "Return a Value"),
     (9, FIRST, "return lib.cross_entropy(logits, k)", "`cross_entropy`"),
@@ -119,14 +121,14 @@ WRONG = [
     (10, FIRST, "MLP(1, [1])([0.5]).backward()", "`Value.backward`"),
     (11, ", keepdims=True", "", "From shape"),
     (11, "while", "if", "From shape"),
-    (11, ".sum(", ".mean(", "copies' mean"),
+    (11, ".sum(", ".mean(", NO_CAUSE),
     (11, "return grad", "pass", "returns nothing"),
     (11, FIRST, "return np.full(shape, grad.sum() / math.prod(shape))", NO_CAUSE),
     (11, FIRST, "given, grad = grad, grad.copy(); given[...] = 0", "Leave the arguments"),
     (11, FIRST, "(Tensor(np.ones(shape)) * grad).sum().backward()", "library's `Tensor`"),
     (12, "G @ W.T", "G @ W", NO_CAUSE),
-    (12, "X.T @ G", "G.T @ X", "W's is transposed"),
-    (12, "G @ W.T, X.T @ G", "X.T @ G, G @ W.T", "X's comes first"),
+    (12, "X.T @ G", "G.T @ X", NO_CAUSE),
+    (12, "G @ W.T, X.T @ G", "X.T @ G, G @ W.T", "wrong order"),
     (12, FIRST, "G = np.ones_like(G)", NO_CAUSE),
     (12, FIRST, "given, G = G, G.copy(); given[...] = 0", "Leave the arguments"),
     (13, "\nPhi =", "\nValue = lib.Value\nPhi =", "library's `Value`"),
@@ -141,7 +143,7 @@ WRONG = [
     (13, "1 - y * y", "1 - self.data**2", "This is stage 5"),
     (13, "return z[0]", "return x[0]", "last layer too"),
     (13, "return z[0]", "return z", "must return one Value"),
-    (13, "p.grad = 0.0", "pass", "until you zero them"),
+    (13, "p.grad = 0.0", "pass", "Zero them"),
     (13, "p.data -= lr * p.grad", "p = p - Value(lr * p.grad)", "Nothing was assigned"),
     (13, "range(steps)", "range(min(steps, 5))", "This is stage 8"),
     (14, "def descend", "def train", "Define `descend`"),
@@ -150,9 +152,9 @@ WRONG = [
     (14, "random.shuffle(rows)", "X = random.sample(X, len(X))", "away from their own label"),
     (14, "random.shuffle(rows)", "rows = random.choices(rows, k=len(X))", "every row of X once"),
     (14, "0, len(rows), b", "0, len(rows) - batch_size + 1, b", "Got:      [4, 4, 4, 4, 4, 4]"),
-    (14, "model.zero_grad()", "pass", "until you zero them"),
+    (14, "model.zero_grad()", "pass", "Zero them"),
     (14, "loss.backward()", "pass", "No backward pass"),
-    (14, "loss.backward()", "(loss * len(batch)).backward()", "not their mean"),
+    (14, "loss.backward()", "(loss * len(batch)).backward()", "a sum, not a mean"),
     (14, "p.data -= lr * p.grad", "p = p - lr * p.grad", "Nothing was assigned"),
     (14, "loss = bce", "loss = lib.mse", "The parameters end up wrong"),
     (14, "zip(*[X[i] for i in seen])", "zip(*X)", "A leak: when the held-out rows change"),
@@ -214,6 +216,7 @@ RIGHT = [
     (11, FIRST, ALL_AXES_AT_ONCE),
     (12, FIRST, "return np.einsum('ij,kj->ik', G, W), np.einsum('ik,ij->kj', X, G)"),
     (13, "1 - y * y", "math.cosh(self.data) ** -2"),
+    (14, "model(X[i]) for", "model([lib.Value(cell) for cell in X[i]]) for"),
     (14, "pstdev(c)", "np.std(c, ddof=1)"),
     (14, "columns =", BY_SKLEARN),
     (14, "random.shuffle(rows)", "random.shuffle(rows); bce([model(x) for x in X], y)"),
@@ -259,6 +262,7 @@ def run(monkeypatch, capsys):
         monkeypatch.setattr(sys, "argv", [str(script), *map(str, options)])
         with pytest.raises(SystemExit) as end:
             runpy.run_path(str(script), run_name="__main__")
+            sys.exit(0)
         return end.value.code, capsys.readouterr().out
 
     return run
@@ -299,6 +303,7 @@ def test_an_exercise_opens_with_its_task_and_keeps_to_the_course_order(exercise)
 def test_the_example_in_a_task_runs_once_the_exercise_is_solved(number, capsys):
     task, code, _ = jupytext.read(EXERCISES[number - 1]).cells
     (example,) = re.findall(r"(?s)```python\n(.*?)```", task.source)
+    random.seed(0)
     exec("\n".join([code.source, solution(number), example]), {})
     if number == 14:
         neuron, baseline = map(float, re.findall(r": (.*)", capsys.readouterr().out))
@@ -360,6 +365,13 @@ def test_the_failing_case_is_shown_and_depends_on_the_seed():
 def test_beside_a_right_answer_mark_judges_only_what_it_is_given(code, said, capsys):
     exec(f"from marking import mark\n{solution(1)}{code}", {"__name__": "__main__"})
     assert said in capsys.readouterr().out
+
+
+def test_a_right_answer_does_not_end_a_script_before_a_wrong_one_is_marked(run, tmp_path):
+    text = f"{solution(1)}{edited(8, '+ grad', '- grad')}mark(gradients)\nmark(update)"
+    (tmp_path / "two.py").write_text(f"from marking import mark\n{text}", "utf-8")
+    status, said = run(tmp_path / "two.py")
+    assert status == 1 and said.startswith("Correct.\nNot yet.")
 
 
 @pytest.mark.parametrize("call", ["mark(update)", "mark(globals())"])

@@ -33,6 +33,7 @@ def compare(
     text: str, cases: Sequence[Any], theirs: Function, right: Function, slips: Slips
 ) -> None:
     """Try each case's arguments. A slip is named only if it explains the results of every case."""
+    slips = {**slips, "The right results are in the wrong order.": lambda *a: right(*a)[::-1]}
 
     def explains(slip: Function) -> bool:
         with suppress(Exception):

@@ -10,11 +10,7 @@ def right(a: float, b: float) -> tuple[float, float]:
 
 SLIPS: Slips = {
     "Those are the slopes of u. Multiply each by dy/du.": lambda a, b: (b + 1, a),
-    "Those are the right numbers, but dy/da comes first.": lambda a, b: right(a, b)[::-1],
-    "dy/da counts only the path through a*b, but a also reaches u directly.": lambda a, b: (
-        2 * (a * b + a) * b,
-        right(a, b)[1],
-    ),
+    "dy/da lacks a's direct path to u.": lambda a, b: (2 * (a * b + a) * b, right(a, b)[1]),
 }
 
 

@@ -14,7 +14,7 @@ def check(names: Names) -> None:
             if hint := fault(order, graph.build()):
                 for i, node in enumerate(distinct := graph.build()):
                     node.data = float(i)
-                if "missing" in hint and len({*graph.values()}) <= i and not fault(order, distinct):
+                if "missing" in hint and not fault(order, distinct):
                     hint += "\n  It works if all numbers differ. Tell nodes apart with a set."
                 raise Mistake(hint)
 

@@ -1,8 +1,8 @@
 """XOR by hand. There are only four inputs, so this tries them all."""
 
-from micrograd_nn import MLP
+from micrograd_nn import MLP, Neuron
 
-from .cases import Mistake, Names, case, expect, show
+from .cases import Names, case, expect, show
 from .own_work import BACKWARD_PASS, answer
 
 X = [(0, 0), (0, 1), (1, 0), (1, 1)]
@@ -13,14 +13,13 @@ def check(names: Names) -> None:
     model = MLP.from_matrices(phi, "heaviside", output_activation="heaviside")
     expect(model.sizes, [2, 2, 1], "Use 2 inputs, 2 hidden neurons and 1 output.")
     hidden, (output,) = model.layers[0].neurons, model.layers[1].neurons
-    fired = [[x for x in X if neuron(x).data] for neuron in hidden]
-    for neuron, inputs in zip(hidden, fired):
-        sums = [neuron.pre_activation(x).data + neuron.b.data for x in X]
-        with case(f"for {X}, its sums are {show(sums)}, and its b is {show(neuron.b.data)}"):
-            if inputs not in ([(0, 1)], [(1, 0)]):
-                raise Mistake(f"A hidden neuron fires for {inputs}, not for (0, 1) or (1, 0) only.")
-    if fired[0] == fired[1]:
-        raise Mistake(f"Both hidden neurons fire for {fired[0]}. One must take the other input.")
-    sums = [output.pre_activation(model.layers[0](x)).data + output.b.data for x in X]
-    with case(f"for {X}, its sums are {show(sums)}, and its b is {show(output.b.data)}"):
+    with case(f"for the inputs {X}, the sums are {' and '.join(sums(n, X) for n in hidden)}"):
+        fired = sorted([x for x in X if neuron(x).data] for neuron in hidden)
+        expect(fired, [[(0, 1)], [(1, 0)]], "The hidden neurons fire for the wrong inputs.")
+    with case(f"for the inputs {X}, its sums are {sums(output, model.layers[0].predict(X))}"):
         expect(model.predict(X), [0, 1, 1, 0], "The hidden neurons are right, the output is not.")
+
+
+def sums(neuron: Neuron, rows: list[tuple[int, int]]) -> str:
+    totals = [neuron.pre_activation(x).data + neuron.b.data for x in rows]
+    return f"{show(totals)} against b = {show(neuron.b.data)}"

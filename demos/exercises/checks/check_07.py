@@ -43,11 +43,8 @@ def descent_slips(right: Function, loss: Function = mse) -> Slips:
     return {
         "No parameter has moved.": partial(right, loss=lambda *a: 0 * loss(*a)),
         "The parameters move uphill.": partial(right, loss=lambda *a: -loss(*a)),
-        "Each step also holds the gradients of the steps before it. They add up until you zero "
-        "them.": partial(right, zero=False),
-        "Those steps follow the sum of the examples' losses, and not their mean.": partial(
-            right, loss=lambda outputs, y: len(y) * loss(outputs, y)
-        ),
+        "Earlier steps' gradients are still there. Zero them.": partial(right, zero=False),
+        "The loss is a sum, not a mean.": partial(right, loss=lambda z, y: len(y) * loss(z, y)),
     }
 
 
@@ -55,8 +52,7 @@ def check_descent(text: str, train: Function) -> None:
     """`train(phi, X, y, lr, steps)` gives each parameter's .data afterwards."""
 
     def theirs(phi: Phi, *rest: object) -> Any:
-        before = flat(phi)
-        check_assigned(after := train(phi, *rest), before)
+        check_assigned(after := train(phi, *rest), flat(phi))
         return after
 
     def right(phi: Phi, X: Any, y: Any, lr: float, steps: int, **options: Any) -> Any:

@@ -1,7 +1,5 @@
 """Momentum."""
 
-from typing import Any
-
 from .cases import Names, compare, points, rng
 from .own_work import TRAINING, answer
 
@@ -10,11 +8,9 @@ def right(w: float, g: float, v: float, lr: float, m: float) -> tuple[float, flo
     return w - lr * (m * v + g), m * v + g
 
 
-SLIPS: dict[str, Any] = {
-    "Those are the right numbers, but the weight comes first.": lambda *a: right(*a)[::-1],
+SLIPS = {
     "The weight moves by the old velocity.": lambda w, g, v, lr, m: (w - lr * v, m * v + g),
     "The weight moves by the gradient alone.": lambda w, g, v, lr, m: (w - lr * g, m * v + g),
-    "The weight moves uphill.": lambda w, g, v, lr, m: right(w, g, v, -lr, m),
 }
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from micrograd_nn import Value, cross_entropy
 
-from .cases import Function, Mistake, Names, Slips, compare, numbers, rng
+from .cases import Function, Mistake, Names, Slips, compare, expect, numbers, rng
 from .own_work import answer
 
 
@@ -12,6 +12,7 @@ def results(loss: Function, zs: list[float], k: int) -> tuple[float, list[float]
     logits = [Value(z) for z in zs]
     if not isinstance(result := loss([*logits], k), Value):
         raise Mistake(f"Return a Value, and not {result!r}. Only a Value has a gradient.")
+    expect([z.data for z in logits], zs, "Leave each logit's .data as it is.")
     result.backward()
     return result.data, [z.grad for z in logits]
 

@@ -5,20 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from .cases import Mistake, Names, Slips, compare, numbers, rng
+from .cases import Mistake, Names, compare, numbers, rng
 from .own_work import answer
 
 
 def right(grad: Any, shape: tuple[int, ...]) -> Any:
     sources = np.broadcast_to(np.arange(math.prod(shape)).reshape(shape), grad.shape)
     return np.bincount(sources.ravel(), weights=grad.ravel()).reshape(shape)
-
-
-SLIPS: Slips = {
-    "That is the copies' mean. Where paths meet, gradients add.": lambda grad, shape: (
-        right(grad, shape) * math.prod(shape) / grad.size
-    ),
-}
 
 
 def check(names: Names) -> None:
@@ -33,4 +26,4 @@ def check(names: Names) -> None:
         big = tuple(rng.randint(1, 3) for _ in range(rng.randint(1, 2 + count // 100)))
         shape = tuple(rng.choice([1, size, size]) for size in big[rng.randint(0, len(big)) :])
         cases.append((np.reshape(numbers(math.prod(big)), big), shape))
-    compare("unbroadcast(np.array({}), {})", cases, theirs, right, SLIPS)
+    compare("unbroadcast(np.array({}), {})", cases, theirs, right, {})

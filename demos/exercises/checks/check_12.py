@@ -2,13 +2,8 @@
 
 import numpy as np
 
-from .cases import Names, Slips, compare, numbers, rng
+from .cases import Names, compare, numbers, rng
 from .own_work import answer
-
-SLIPS: Slips = {
-    "Those are the right matrices, but X's comes first.": lambda X, W, G: (X.T @ G, G @ W.T),
-    "X's gradient is right, and W's is transposed.": lambda X, W, G: (G @ W.T, G.T @ X),
-}
 
 
 def check(names: Names) -> None:
@@ -17,4 +12,4 @@ def check(names: Names) -> None:
         for n, m, p in [(2, 2, 2), *(rng.choices(range(1, 6), k=3) for _ in range(100))]
     ]
     theirs = answer(names, "matmul_gradients")
-    compare("X = {}, W = {}, G = {}", cases, theirs, lambda X, W, G: (G @ W.T, X.T @ G), SLIPS)
+    compare("X = {}, W = {}, G = {}", cases, theirs, lambda X, W, G: (G @ W.T, X.T @ G), {})

@@ -76,9 +76,8 @@ def network(names: Names) -> None:
             raise Mistake(f"`predict` must return one Value, and not a {type(got).__name__}.")
         return [got.data]
 
-    networks = [random_phi(depth=1 + count // 5) for count in range(20)]
-    cases = [(phi, tanh, numbers(nin)) for phi, nin in networks]
-    compare("[predict({0}, {2}).data], with each number a Value", cases, theirs, realize, SLIPS)
+    cases = [(phi, tanh, numbers(nin)) for phi, nin in map(random_phi, [1, 2, 3, 4] * 5)]
+    compare("predict({0}, {2}), with each number a Value", cases, theirs, realize, SLIPS)
 
 
 def training(names: Names) -> None:

@@ -21,7 +21,6 @@ class Spy(Model):
     def __init__(self, names: Names, name: str, *args: object) -> None:
         self.neuron = Neuron.from_weights(WEIGHTS, BIAS, "identity")
         self.calls: list[tuple[Row, Value, list[float]]] = []  # x, z and the parameters then
-        answer(names, "descend", {"fit"})  # it must exist, whichever is asked for
         self.result = answer(names, name, {"fit"})(self, *(given := deepcopy(args)))
         if given != args:
             raise Mistake("Leave the arguments as they are: they have changed.")
@@ -30,7 +29,8 @@ class Spy(Model):
             raise Mistake("No backward pass has reached the model that you were given.")
 
     def forward(self, x: Any) -> Value:
-        self.calls.append((tuple(x), z := self.neuron(x), [p.data for p in self.parameters()]))
+        row = tuple(cell.data if isinstance(cell, Value) else cell for cell in x)
+        self.calls.append((row, z := self.neuron(x), [p.data for p in self.parameters()]))
         return sigmoid(z)
 
     def parameters(self) -> list[Value]:
@@ -39,7 +39,7 @@ class Spy(Model):
 
 def check(names: Names) -> None:
     for n, size in [(10, 4), (12, 3), (11, 2)]:
-        X, y = [numbers(2) for _ in range(n)], rng.sample([0, 1] * 6, n)
+        X, y = [[i / 10, *numbers(1)] for i in range(n)], rng.sample([0, 1] * 6, n)
         with case(f"descend(model, {X}, {y}, lr={(lr := size / 10)}, batch_size={size}, epochs=3)"):
             minibatches(Spy(names, "descend", X, y, lr, size, 3), dict(zip(map(tuple, X), y)), size)
     for _ in range(3):
@@ -82,9 +82,8 @@ def honesty(names: Names, X: list[list[float]], y: list[int], held_out: list[int
         raise Mistake("What you train on is not the training rows, scaled, with their own labels.")
 
     moved = [x if i in seen else [3 * cell for cell in x] for i, x in enumerate(X)]
-    if not close(
-        sorted(Spy(names, "held_out_score", moved, y, held_out).labels), sorted(spy.labels)
-    ):
+    again = Spy(names, "held_out_score", moved, y, held_out)
+    if not close(sorted(again.labels), sorted(spy.labels)):
         raise Mistake("A leak: when the held-out rows change, so does the training rows' scaling.")
 
     final = [p.data for p in spy.parameters()]
