@@ -14,8 +14,8 @@
 # changes no probability, and keeps `exp` from growing too large for a float.
 #
 # The function below has the right value, yet a model trained with it learns the wrong thing. Find
-# out why, and mend it, without the library's `softmax` or `cross_entropy`. Two tools will help, before `mark`. The
-# first shows the backward pass, and the second compares it with nudging:
+# out why, and mend it, without the library's `softmax` or `cross_entropy`. Two tools will help, if
+# you put them before `mark`. One shows the backward pass, and one compares it with nudging:
 #
 # ```python
 # print(explain(loss([Value(1.0), Value(2.0)], 0)))

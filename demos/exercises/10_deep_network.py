@@ -10,7 +10,7 @@
 #
 # The marker trains it as `train` does, from 15 seeds, and 12 of them must get the loss below 0.1.
 # Beware of dead neurons: a ReLU whose sum is negative for every example always gives 0, has slope
-# 0, and never learns. To watch one training:
+# 0, and never learns. To watch one training, put this before `mark`:
 #
 # ```python
 # print(train(build(0))[::15])
