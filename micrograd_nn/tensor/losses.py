@@ -7,10 +7,10 @@ array([[0.25, 0.75],
 
 import numpy as np
 
-from ..training.targets import check_classes
+from ..training.loss_checks import check_classes
 from .arrays import Array
 from .shapes import Rules, WholeOp
-from .tensor import Tensor, whole
+from .tensor import Tensor
 
 
 def _softmax(z: Array) -> Array:
@@ -27,7 +27,7 @@ SOFTMAX = WholeOp("softmax", _softmax, _softmax_slopes)
 
 
 def softmax(z: Tensor | Array) -> Tensor | Array:
-    p = whole(SOFTMAX, (z,))
+    p = Tensor.record(SOFTMAX, (z,))
     return p if isinstance(z, Tensor) else p.data
 
 
@@ -54,5 +54,5 @@ def cross_entropy(z: Tensor | Array, classes: Array) -> Tensor | float:
     totals = np.add.reduce(e)
     loss = np.add.reduce(np.log(totals) - columns.T[truth.T]) / N
     slopes = ((e / totals - truth) / N).T.reshape(numbers.shape)
-    node = whole(CROSS_ENTROPY, (z,), loss, slopes)
+    node = Tensor.record(CROSS_ENTROPY, (z,), loss, slopes)
     return node if isinstance(z, Tensor) else node.item()

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from math import prod
 
 from ..value import Value
-from .names import digits_needed, formula, forward_values, name_nodes, number
+from .notation import digits_needed, formula, forward_values, name_nodes, number
 
 WIDEST = 40  # a longer formula gets a line to itself
 

@@ -51,13 +51,7 @@ def test_the_catalogue_uses_every_elementwise_row():
     graphs = [function(text, OURS)(Value(1), Value(2)) for text in SMOOTH + KINKED]
     used = {node.op for y in graphs for node in history(y)}
     rows = {op for op in vars(ops).values() if isinstance(op, Op)}
-    assert rows - used == {
-        ops.inner_product,
-        ops.weighted_sum,
-        ops.weighted_data,
-        ops.shifted_exp,
-        ops.share,
-    }
+    assert {op for op in rows - used if op.slopes.__module__ == ops.__name__} == set()
 
 
 @pytest.mark.parametrize("text", SMOOTH + KINKED)

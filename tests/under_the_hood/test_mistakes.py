@@ -13,7 +13,7 @@ from pytest import approx
 import micrograd_nn as nn
 from micrograd_nn import MLP, SGD, Adam, Op, Value, bce, explain, grad, gradcheck, sigmoid
 from micrograd_nn.tensor import Tensor, concatenate, stack
-from micrograd_nn.training import preparation
+from micrograd_nn.training import fit_checks
 
 SIGNS = ["+=", "-=", "*=", "/=", "**="]
 
@@ -178,8 +178,10 @@ def test_grad_uses_the_numbers_of_the_forward_pass():
     assert (grad(f)(0), grad(grad(f))(0)) == (7 + 1 + 7, 1 + 2)
 
 
-def test_a_slope_that_grad_does_not_need_raises_no_error():
-    assert grad(lambda x: x ** Value(3))(-2) == 12
+def test_a_slope_that_fails_names_its_step_even_if_grad_does_not_need_it():
+    assert grad(lambda x: x**3)(-2) == 12
+    with pytest.raises(ValueError, match=r"\*\*.*no slope.*plain number"):
+        grad(lambda x: x ** Value(3))(-2)
 
 
 @pytest.mark.parametrize("form", [np.array, pd.Series])
@@ -260,7 +262,7 @@ def test_the_memory_estimate_is_not_below_the_truth(sizes, loss, monkeypatch):
     nn.fit(model, X, y, **settings)
     used = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    monkeypatch.setattr(preparation, "MAX_GRAPH_BYTES", used)
+    monkeypatch.setattr(fit_checks, "MAX_GRAPH_BYTES", used)
     with pytest.raises(ValueError, match="GB of memory"):
         nn.fit(model, X, y, **settings)
 
@@ -297,8 +299,8 @@ def test_a_leaf_that_keeps_its_own_result_can_be_copied():
     assert twin.grad == 12
 
 
-def test_a_slope_may_be_left_as_none_for_a_constant_or_come_from_numpy():
-    op = Op("power", lambda x, n: x**n, lambda y, x, n: (np.where(n, n * x ** (n - 1), 0), None))
+def test_a_slope_may_come_from_numpy():
+    op = Op("power", lambda x, n: x**n, lambda y, x, n: (np.where(n, n * x ** (n - 1), 0), 0))
     x = Value(2)
     op(x, 3).backward()
     assert (x.grad, type(x.grad)) == (12, float)

@@ -148,7 +148,7 @@ def test_names_are_seen_in_records_and_in_rows_that_come_one_at_a_time(backend):
             model.predict(table)
 
 
-def test_a_subclass_that_writes_call_checks_the_names_too():
+def test_predict_checks_the_names_for_a_subclass_that_writes_call():
     model = type("Mine", (TensorMLP,), {"__call__": lambda m, x: m.layers[0](x)})(2, [1])
     with pytest.raises(ValueError, match="another order"):
-        train(model)(SWAPPED)
+        train(model).predict(SWAPPED)

@@ -171,19 +171,15 @@ def test_a_layers_settings_can_be_changed_on_both_backends(backend, relu):
 
 
 def test_plain_numbers_in_place_of_parameters_are_told_what_to_write(backend):
-    neuron, layer = Neuron(2), backend(2, [1]).layers[0]
-    for unit, name, numbers in [
-        (neuron, "w", [1, 1]),
-        (neuron, "b", 0.5),
-        (layer, "b", np.ones(1)),
-    ]:
-        with pytest.raises((TypeError, AttributeError), match=r"\.data"):
-            setattr(unit, name, numbers)
-    neuron.w = [Value(1), Value(1)]
+    with pytest.raises((TypeError, AttributeError), match=r"\.data"):
+        backend(2, [1]).layers[0].b = np.ones(1)
+    for name, numbers in [("w", [1, 1]), ("w", [Value(1), 1.0]), ("b", 0.5)]:
+        neuron = Neuron(2)
+        setattr(neuron, name, numbers)
+        with pytest.raises(TypeError, match=r"\.data"):
+            neuron([2, 3])
+    neuron.w, neuron.b = [Value(1), Value(1)], Value(0)
     assert neuron.pre_activation([2, 3]) == 5
-    neuron.w[0] = 1.0
-    with pytest.raises(TypeError, match=r"\.data"):
-        neuron([2, 3])
 
 
 def test_a_class_without_the_right_base_is_told_which_to_use():

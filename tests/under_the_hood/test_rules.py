@@ -140,9 +140,9 @@ def test_underflow_is_zero(node):
 
 
 def test_the_slope_of_a_constant_raises_no_error(node):
-    own_power = Op("own power", lambda a, b: a**b, lambda y, a, b: (b * a ** (b - 1), y * log(a)))
     for f, at, slope in [
-        (lambda x: own_power(x, 3), -2, 12),
+        (lambda x: x**3, -2, 12),
+        (lambda x: (2.0**-600) ** x, -1, 2.0**600 * math.log(2.0**-600)),
         (lambda x: x / 2.0**-600, 1, 2.0**600),
     ]:
         x = node(at)

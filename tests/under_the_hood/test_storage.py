@@ -122,6 +122,27 @@ def test_a_network_pickled_by_release_0_1_opens_whole(path):
     assert len(net.parameters()) == 3
 
 
+@pytest.mark.parametrize(
+    ("name", "first_grad", "later_loss"),
+    [  # as that release computes them
+        ("values", 0.00045267882496838763, 4.71179029303458),
+        ("tensors", 0.1110112799049463, 12.636118160902036),
+    ],
+)
+def test_a_users_model_and_optimizer_pickled_by_release_0_2_open_whole(
+    name, first_grad, later_loss
+):
+    """Each holds a user's Op, a kept result and the optimizer's memory: see stored_models.py."""
+    opened = pickle.loads((MODELS / f"release_0_2_{name}.pickle").read_bytes())
+    for model, optimizer in (pickle.loads(pickle.dumps(opened)), opened):
+        model.zero_grad()
+        (model.out if name == "values" else model.out.sum()).backward()
+        assert np.ravel(model.parameters()[0].grad)[0] == pytest.approx(first_grad, 1e-12)
+        X, y = [[0.5, -0.25], [0.1, 0.3]], [0, 1]
+        losses = fit(model, X, y, loss=mse, optimizer=optimizer, epochs=3)
+        assert losses[-1] == pytest.approx(later_loss, 1e-12)
+
+
 def test_a_file_of_format_2_opens_with_its_column_names():
     model = load(MODELS / "format_2_layered.json")
     assert model.fitted_columns == ["age", "größe"] and model.predict([[10, 100]]) == [207]

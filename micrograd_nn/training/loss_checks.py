@@ -1,16 +1,13 @@
-"""What a loss is given, checked: shapes that agree, labels in range, and logits that are raw."""
+"""What a loss is given, checked: shapes that agree, and labels in range."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
-from .. import ops
-from ..door import backend, is_array
-from ..errors import as_float
-from ..node import Node
-from ..tables import check_rows_match, locate, read, shape_of
-
-# Operations whose results are confined to a short range, and so cannot serve as logits.
-SQUASHES = {ops.sigmoid, ops.tanh, ops.heaviside, ops.share}
+from ..ops import as_float
+from ..support.backend import backend, is_array
+from ..support.column_names import check_rows_match
+from ..support.tables import locate, read, shape_of
+from ..value import Node
 
 
 def read_outputs(outputs: object, name: str, targets: object = None) -> Any:
@@ -69,24 +66,9 @@ def check_classes(classes: object, n: int) -> None:
     _require(classes, lambda k: (k >= 0) & (k < n) & (k % 1 == 0), rule)
 
 
-def check_raw(logits: Sequence[object], loss: str) -> None:
-    """Squashing twice leaves only probabilities near ½, and training stalls."""
-    for z in logits:
-        if not isinstance(z, Node) or not all(_squashes(node) for node in z.sources()):
-            return
-    raise ValueError(
-        f"{loss} needs raw logits, but these are already squashed by sigmoid, softmax, tanh or "
-        "heaviside. Leave that step out (end the model with 'identity'), or use 'sigmoid' with bce."
-    )
-
-
-def _squashes(node: Node) -> bool:
-    return node.op in SQUASHES or (is_array(node) and node.op is backend().SOFTMAX)
-
-
 def _read(batch: object, name: str, on_arrays: bool) -> Any:
     if on_arrays:
-        return batch if isinstance(batch, Node) else backend().as_array(batch, name)
+        return batch if isinstance(batch, Node) else backend().arrays.as_array(batch, name)
     return read(batch, name, lambda x: x if isinstance(x, Node) else as_float(x))
 
 

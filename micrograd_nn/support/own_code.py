@@ -1,22 +1,33 @@
-"""Is a model still *plain*: nothing more than its weights and its settings?
+"""Is a model nothing more than its weights and its settings, or has it code of its own?
 
 Saving, converting, verifying and drawing a model all read those, and none of its code. For a model
 with code of its own they would quietly deal with some other model, so they refuse it.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
-from .model import Model, is_built_in
-from .nn import MLP, Neuron
+CODE = ("__call__", "forward", "predict", "pre_activation", "run")  # what a model computes with
 
 
-def check_plain(model: Model, parts: Sequence[object], task: str, way_on: str) -> None:
+def is_built_in(model: object) -> bool:
+    """Whether it computes what one of the library's classes computes. A subclass may not."""
+    kind = type(model)
+    ours = next((b for b in kind.__mro__ if b.__module__.startswith("micrograd_nn.")), None)
+    if ours is None or not hasattr(model, "nin") or not hasattr(ours, "forward"):
+        return False
+    names = [name for name in CODE if hasattr(ours, name)]
+    is_inherited = kind is ours or all(getattr(kind, n) is getattr(ours, n) for n in names)
+    return is_inherited and vars(model).keys().isdisjoint(names)
+
+
+def check_plain(model: Any, parts: Sequence[object], task: str, way_on: str) -> None:
     """Refuse if the model, or any of its `parts` (layers or neurons), is a user's own."""
-    units = [unit for part in parts for unit in getattr(part, "neurons", [part])]
+    units: list[Any] = [unit for part in parts for unit in getattr(part, "neurons", [part])]
     stock = [*{id(unit): unit for unit in units}.values()]
-    if all(map(_is_stock, [model, *parts, *stock])):
+    if all(map(is_built_in, [model, *parts, *stock])):
         # A neuron has one parameter for each input and a bias; a TensorLayer has A and b.
-        expected = sum(len(unit.w) + 1 if isinstance(unit, Neuron) else 2 for unit in stock)
+        expected = sum(2 if unit._holds_tensors else len(unit.w) + 1 for unit in stock)
         if len(model.parameters()) == expected:
             return
     raise ValueError(
@@ -25,7 +36,7 @@ def check_plain(model: Model, parts: Sequence[object], task: str, way_on: str) -
     )
 
 
-def check_layered(model: MLP, task: str, way_on: str) -> None:
+def check_layered(model: Any, task: str, way_on: str) -> None:
     """Refuse unless Φ and the three settings say all there is to say about the model."""
     check_plain(model, model.layers, task, way_on)
     units = [getattr(layer, "neurons", [layer]) for layer in model.layers]
@@ -40,7 +51,3 @@ def check_layered(model: MLP, task: str, way_on: str) -> None:
             )
     if len({id(unit) for own in units for unit in own}) < sum(map(len, units)):
         raise ValueError(f"{task} cannot take a model that uses a layer or neuron twice. {way_on}")
-
-
-def _is_stock(part: object) -> bool:
-    return isinstance(part, Model) and is_built_in(part) and hasattr(part, "nin")

@@ -4,9 +4,11 @@
 True
 """
 
-from ..node import Node
-from ..operation import Op
-from ..ops import log, log1p, sigmoid, softplus
+from typing import Any
+
+from ..ops import Op, log, log1p, sigmoid, softplus
+from ..support.backend import backend
+from ..value import Node, Value
 
 
 def from_logit(z: float, t: float) -> float:
@@ -15,7 +17,7 @@ def from_logit(z: float, t: float) -> float:
 
 
 def from_probability(p: float, t: float) -> float:
-    z = p.input_of(sigmoid) if isinstance(p, Node) else None
+    z: float | None = input_of(p, sigmoid)
     if z is not None:  # σ(40) has been rounded to 1, but the 40 is still in the graph
         return bce_of_sigmoid(p, z, t)
     try:  # the comparisons turn a term 0 · ln 0, which counts as 0, into 0 · ln 1
@@ -23,6 +25,14 @@ def from_probability(p: float, t: float) -> float:
     except ValueError as error:
         advice = "Use bce_with_logits, or give bce the sigmoid's own output."
         raise ValueError(f"bce is infinite for a wrong probability of 0 or 1. {advice}") from error
+
+
+def input_of(y: object, op: Op) -> Any:
+    """If y is the node op(z), and neither has had its .data edited since, z. Otherwise None."""
+    if not isinstance(y, Value):
+        return backend().origins.input_of(y, op) if isinstance(y, Node) else None
+    is_true = y.op is op and (y.inputs[0].data, y.data) == (y.operands[0], y.y)
+    return y.inputs[0] if is_true else None
 
 
 def _sigmoid_slopes(y: float, p: float, z: float, t: float) -> tuple[float, float, float]:

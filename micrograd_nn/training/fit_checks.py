@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..door import is_array
-from ..graph import history
-from ..model import Model, is_built_in
-from ..node import Node, clock
-from ..search import search
-from ..settings import USE_NUMPY, count
-from ..tables import check_rows_match, flatten, shape_of
+from ..graph import clock, history
+from ..model import Model
+from ..support.arguments import USE_NUMPY, count
+from ..support.backend import is_array
+from ..support.column_names import check_rows_match
+from ..support.own_code import is_built_in
+from ..support.tables import flatten, shape_of
+from ..value import Node
 from . import losses
+from .loss_checks import check_classes, check_probabilities, check_signs
 from .optimizers import Optimizer
-from .targets import check_classes, check_probabilities, check_raw, check_signs
 
 Loss = Callable[[Any, Any], Any]
 
@@ -67,7 +68,7 @@ def check_settings(
 
 def check_first_batch(model: Model, rows: Any, y: object, loss: Loss) -> Any:
     """`outputs_for` the first batch, with the checks that need to see what the model computes."""
-    start, held = next(clock), search(model, Model.parameters)[1]
+    start, held = next(clock), [n for n in model._nodes() if n.inputs and not n.is_parameter]
     if is_array(rows):
         outputs = outputs_for(model, rows)
         nodes = _graph_of(outputs)
@@ -86,7 +87,7 @@ def check_first_batch(model: Model, rows: Any, y: object, loss: Loss) -> Any:
     # A bad label would otherwise wait for its batch, with training half done.
     if loss is losses.cross_entropy:
         for z in flatten(outputs[0] if isinstance(outputs, list) else outputs):
-            check_raw([z], "cross_entropy")
+            losses.check_raw([z], "cross_entropy")
         if len(shape_of(outputs)) > 1:
             check_classes(y, shape_of(outputs)[-1])
     elif loss is losses.hinge:

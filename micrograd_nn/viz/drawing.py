@@ -3,15 +3,13 @@
 from collections.abc import Mapping
 from math import isclose
 
-from .. import ops
-from ..errors import as_float
-from ..graph import N
+from .. import nn
 from ..model import Model
-from ..node import Node
-from ..tables import shape_of
+from ..ops import as_float
+from ..support.tables import shape_of
 from ..tensor.shapes import affine
-from ..tools.names import NEURON_SUMS, bias_sign, formula, forward_values, number
-from ..value import Value
+from ..tools.notation import NEURON_SUMS, N, bias_sign, formula, forward_values, number
+from ..value import Node, Value
 from .boxes import Boxes
 from .colours import BLUE, GREY, LEAF, ORANGE
 from .models import draw_model
@@ -87,7 +85,7 @@ def draw_graph(graph: Boxes[N], cells: Mapping[N, list[str]], key: str, slopes: 
             look |= {"style": "dashed", "tailport": "e"}
         elif len(graph.box[node.inputs[i]]) > 1:
             look["tailport"] = f"out{graph.row[node.inputs[i]]}:e"
-        elif slopes and not graph.has_neurons:
+        elif slopes and isinstance(node, Value) and not graph.has_neurons:
             look["label"] = f"<{text(f' × {number(node.slopes()[i])} ')}>"
         picture.graph.add_edge(line.tail, graph.id[node], id=line.id, color=GREY, **look)
     return picture
@@ -113,7 +111,7 @@ def _table(box: list[N], names: Mapping[N, str], cells: Mapping[N, list[str]]) -
 def _title(node: N, names: Mapping[N, str]) -> str:
     if node.op in NEURON_SUMS:  # its lines say which w and x
         return f"{names[node]} = w·x {'+' if bias_sign(node) > 0 else '−'} b"
-    if node.op is ops.inner_product:
+    if node.op is nn.inner_product:
         return f"{names[node]} = w·x"
     if node.op is affine:
         A, x, b = ("x" if x.is_constant else names[x] for x in node.inputs)

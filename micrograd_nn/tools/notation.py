@@ -12,16 +12,18 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from itertools import count
+from typing import TypeVar
 
-from .. import ops
-from ..errors import FAULTS, bracket, write_call
-from ..graph import N
-from ..node import Node
-from ..tables import flatten, shape_of
-from ..value import Value
+from .. import nn
+from ..support.errors import FAULTS, bracket, write_call
+from ..support.tables import flatten, shape_of
+from ..training.losses import shifted_exp
+from ..value import Node, Value
 
-NEURON_SUMS = (ops.weighted_sum, ops.weighted_data)
-SUMS = (*NEURON_SUMS, ops.inner_product)
+N = TypeVar("N", bound=Node)
+
+NEURON_SUMS = (nn.weighted_sum, nn.weighted_data)
+SUMS = (*NEURON_SUMS, nn.inner_product)
 
 
 def number(x: float, digits: int = 4) -> str:
@@ -50,13 +52,13 @@ def digits_needed(
 
 def name_nodes(nodes: Sequence[N]) -> dict[N, str]:
     """Labels stay. Otherwise the root is y, leaves are x1, x2, …, neurons' sums z1, the rest v1."""
-    labels = {str(node.label) for node in nodes}
+    labels = {node.label for node in nodes}
     fresh = {letter: map((letter + "{}").format, count(1)) for letter in "xzv"}
     names: dict[N, str] = {}
     used: Counter[str] = Counter()
     for node in nodes:
         if node.label:
-            name = str(node.label)
+            name = node.label
         elif node is nodes[-1] and "y" not in labels:
             name = "y"
         else:
@@ -84,7 +86,7 @@ def formula(node: N, names: Mapping[N, str]) -> str:
     xs = [constant(x) if x.is_constant else names[x] for x in node.inputs]
     if isinstance(node, Value):
         numbers = _numbers(node)
-        if node.op is ops.weighted_data:  # its x is plain data, and not among its inputs
+        if node.op is nn.weighted_data:  # its x is plain data, and not among its inputs
             xs = [*xs[:-1], *numbers[len(xs) - 1 : -1], xs[-1]]
         else:
             xs = [n if x.is_constant else name for x, name, n in zip(node.inputs, xs, numbers)]
@@ -98,20 +100,20 @@ def worked(node: Value) -> str:
 
 def bias_sign(z: Node) -> int:
     """+1 if a neuron's sum adds its bias, and −1 if it subtracts it."""
-    return int(z.slopes()[-1])
+    return int(z.operands[3 if z.op is nn.weighted_sum else 2])
 
 
 def _numbers(node: Value) -> list[str]:
     """The operands, with enough digits to check the step by hand. For a neuron: w, x, then b."""
     assert node.op is not None
     xs = flatten(node.operands)[: len(node.inputs)]
-    if node.op is ops.weighted_data:
+    if node.op is nn.weighted_data:
         xs = [*xs[:-1], *flatten(node.operands[-1]), xs[-1]]
     op, n, sign = node.op, len(xs) // 2, bias_sign(node) if node.op in NEURON_SUMS else 0
 
     def redo(xs: list[float]) -> float:
         if op in SUMS:
-            return ops.inner_product.evaluate([xs[:n], xs[n : 2 * n]]) + sign * xs[-1]
+            return nn.inner_product.evaluate([xs[:n], xs[n : 2 * n]]) + sign * xs[-1]
         return op.evaluate(xs)
 
     digits = digits_needed(redo, xs, node.y)
@@ -121,7 +123,7 @@ def _numbers(node: Value) -> list[str]:
 def _expression(node: Node, xs: list[str]) -> str:
     """The node's operation on these names or numbers."""
     assert node.op is not None
-    if node.op is ops.shifted_exp:
+    if node.op is shifted_exp:
         return f"exp({write_call('-', xs)})"
     if node.op not in SUMS:
         return write_call(node.op.name, xs)

@@ -1,0 +1,50 @@
+"""pandas knows rows and columns by name, and we go by position. These checks keep them in step."""
+
+from collections.abc import Iterator, Sequence
+from numbers import Integral
+from typing import Any
+
+
+def rereadable(table: object) -> object:
+    """Rows that come one at a time, as from itertuples, in a list, so that we can look twice."""
+    return list(table) if isinstance(table, Iterator) else table
+
+
+def column_names(data: Any, is_table: bool = True) -> list[str] | None:
+    """The names of a table's columns, or of one example's entries. Mere numbers do not count."""
+    kind = type(data)
+    if hasattr(kind, "columns"):  # a DataFrame
+        names = list(data.columns)
+    elif hasattr(kind, "iloc"):  # a Series: one column of a table, or one row
+        names = [data.name] if is_table else list(data.index)
+    elif is_table and isinstance(data, (list, tuple)) and data:  # a list of rows
+        return column_names(data[0], is_table=False)
+    else:  # a row from itertuples, or an array from to_records
+        names = [*getattr(data, "_fields", getattr(getattr(data, "dtype", ()), "names", ()) or ())]
+    if all(name is None or isinstance(name, Integral) for name in names):
+        return None
+    return [str(name) for name in names]
+
+
+def check_columns(given: list[str] | None, expected: Sequence[str] | None) -> None:
+    if given is None or expected is None or given == list(expected):
+        return
+    missing, new = sorted({*expected} - {*given}), sorted({*given} - {*expected})
+    fault = f"lack {missing}" * bool(missing), f"add {new}" * bool(new)
+    raise ValueError(
+        f"The columns {given} {' and '.join(filter(None, fault)) or 'are in another order'}: this "
+        f"model's are {list(expected)}. Select those, with X[{list(expected)}]; after get_dummies, "
+        "use X.reindex(columns=..., fill_value=0). To go by position, pass X.to_numpy()."
+    )
+
+
+def check_rows_match(X: Any, y: Any) -> None:
+    """Refuse two pandas objects of which only one has been shuffled or sorted."""
+    if not (hasattr(type(X), "iloc") and hasattr(type(y), "iloc")) or X.index.equals(y.index):
+        return
+    if len(X) == len(y) and set(X.index) == set(y.index):
+        raise ValueError(
+            "X and y have the same row labels in different orders, so the rows would get the "
+            "wrong targets. To match them by label, pass y.loc[X.index]; to go by position, "
+            "y.to_numpy()."
+        )

@@ -1,0 +1,18 @@
+"""A row's formulas are often lambdas, which cannot be pickled. So a row goes by its name."""
+
+import sys
+from pkgutil import resolve_name
+from typing import Any
+
+
+def row_by_name(op: Any) -> tuple[Any, tuple[object, ...]]:
+    """For `__reduce__`: the name that the row has in its module, or else its three parts."""
+    formulas = [op.slopes, op.value]
+    homes = [str(getattr(formula, "__module__", "")) for formula in formulas]
+    has_lambda = any("<" in getattr(formula, "__qualname__", "") for formula in formulas)
+    if has_lambda or homes[0].startswith("micrograd_nn."):
+        for home in filter(sys.modules.__contains__, [*homes, "__main__"]):
+            for name, row in vars(sys.modules[home]).items():
+                if row is op and name.strip("_0123456789"):  # a notebook calls its results _, _1, …
+                    return resolve_name, (f"{home}:{name}",)
+    return type(op), (op.name, op.value, op.slopes)

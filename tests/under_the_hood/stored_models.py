@@ -1,0 +1,50 @@
+"""The classes and functions of a user's program, which the stored pickles of release 0.2 name."""
+
+import numpy as np
+
+from micrograd_nn import MLP, Layer, Model, Neuron, Op, Value, bce, cross_entropy, dot, softmax
+from micrograd_nn.tensor import Tensor, TensorLayer, TensorModel, concatenate, stack
+
+
+def cubed(x):
+    return x**3
+
+
+def slopes_of_cubed(y, x):
+    return (3 * x**2,)
+
+
+class Remembers(Neuron):
+    def forward(self, x):
+        self.x = x
+        return super().forward(x)
+
+
+class OnValues(Model):
+    """Keeps a result that was made with each row that the library has for Values."""
+
+    def __init__(self):
+        self.body = MLP(2, [3, 2], Op("cube", cubed, slopes_of_cubed), seed=0)
+        self.head, self.gain, self.functions = Layer(2, 1), Value(0.5), [dot, bce, softmax]
+        self.head.neurons[0] = Remembers(2, "sigmoid", seed=0)
+
+    def forward(self, x):
+        (p,) = self.head(softmax(self.body(x)))
+        self.out = bce(p, 1) + dot([p, self.gain], x) / 2 + 2**p + p**2
+        return self.out
+
+
+class OnTensors(TensorModel):
+    """The same for Tensors."""
+
+    def __init__(self):
+        self.layer = TensorLayer(2, 3, Op("cube", cubed, slopes_of_cubed), seed=0)
+        self.W, self.functions = Tensor([[1, 2], [3, -1], [0.5, 0]]), [stack, cross_entropy]
+
+    def forward(self, x):
+        h = self.layer(x) @ self.W / 9
+        h = stack([h, softmax(h)]).swapaxes(0, 1).reshape(-1, 4)
+        z = concatenate([h[:, :2], h.T[[3, 3]].T], axis=1)
+        zeros = np.zeros(len(x))
+        self.out = z.max(1) + z.sum(1) + cross_entropy(z, zeros) + bce(z.mean(1).sigmoid(), zeros)
+        return self.out
