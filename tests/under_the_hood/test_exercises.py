@@ -65,6 +65,7 @@ WRONG = [
     (3, "return nodes", "return [n.data for n in nodes]", "not a node of this graph"),
     (3, FIRST, "return [*root.gradients()]", "`Value.gradients`"),
     (3, FIRST, "root.inputs = (); return [root]", "n0 is missing"),
+    (3, FIRST, "return lib.graph.history(root)", "`history`"),
     (4, "+=", "=", "keeps only one contribution"),
     (4, " * grads[node]", "", "node's own gradient"),
     (4, "reversed(nodes)", "nodes", "from the result back"),
