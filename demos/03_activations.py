@@ -31,7 +31,7 @@ for name, ax in zip(["identity", "tanh"], axes):
         model = MLP(1, [8, 8, 1], name)
         for p in model.parameters():
             p.data = random.uniform(-2, 2)
-        ax.plot(xs, model.predict(xs), linewidth=2)  # `predict` gives one output for each x
+        ax.plot(xs, model.predict(xs), color="#0072B2")  # `predict` gives one output for each x
     ax.set(title=f"Three random networks with {name}", xlabel="x", ylabel="output")
 show(figure, "03_why.png")
 
@@ -133,8 +133,8 @@ for op in (hasty, careful):
 # ## Try it
 #
 # 1. Draw the random networks with "relu". What kind of curve do you get?
-# 2. Any function will do as an activation, and the engine finds its slope. Draw both, with
-#    `plot_activations([lambda z: z * sigmoid(z)], ax)`.
+# 2. Any function will do as an activation, and the engine finds its slope. In the picture of
+#    the usual choices, put `lambda z: z * sigmoid(z)` in place of softplus.
 # 3. At 0, tanh is four times as steep as the sigmoid. Find the z from which it is the flatter one.
 # 4. Call `gradcheck(relu, 0)`. Is the library's slope wrong?
 #

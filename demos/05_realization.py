@@ -40,7 +40,7 @@ show(figure, "05_realization.png")
 # The tent shows how to go further. The neuron relu(x − k) is 0 up to the point k, and rises after
 # it. So adding c · relu(x − k) to a function changes nothing to the left of k, and changes the
 # slope by c from k on. With one neuron for each bend, we can join up any points that we like. No
-# training is needed.
+# training is needed. We try it on sin x.
 #
 # From here on we use a little *NumPy*, imported as `np`. Its *arrays* are lists of numbers on which
 # arithmetic and comparisons go entry by entry:
@@ -64,16 +64,16 @@ def through(xs: list[float], ys: list[float]) -> MLP:
     return MLP.from_matrices([hidden, last], "relu")
 
 
-xs = np.linspace(0, 5, 601)
+curve, xs = np.sin, np.linspace(0, 5, 601)
 figure, axes = plt.subplots(1, 4, figsize=(16, 4), sharey=True)
-print("neurons  largest error against sin(x)")
+print("neurons  largest error")
 for width, ax in zip([3, 6, 12, 24], axes):
     knots = np.linspace(0, 5, width + 1)
-    outputs = through(list(knots), list(np.sin(knots))).predict(xs)
-    print(f"{width:7}  {abs(outputs - np.sin(xs)).max():.4f}")
-    ax.plot(xs, np.sin(xs), "k--", label="sin x")
+    outputs = through(list(knots), list(curve(knots))).predict(xs)
+    print(f"{width:7}  {abs(outputs - curve(xs)).max():.4f}")
+    ax.plot(xs, curve(xs), "k--", label="the curve")
     ax.plot(xs, outputs, color="#D55E00", linewidth=2.5, label="network")
-    ax.plot(knots, np.sin(knots), "o", color="#0072B2", label="ends of the pieces")
+    ax.plot(knots, curve(knots), "o", color="#0072B2", label="ends of the pieces")
     ax.set(title=f"{width} neurons, {width} pieces", xlabel="x", ylabel="output")
 axes[0].legend(fontsize=11)
 show(figure, "05_pieces.png")
@@ -89,7 +89,7 @@ show(figure, "05_pieces.png")
 #
 # ## Try it
 #
-# 1. Approximate x³, or a curve of your own. Where is the error largest?
+# 1. Make `curve` x³, or a function of your own. Where is the error largest?
 # 2. Plot the 24-neuron network from −3 to 10. What does it know about sin x out there?
 # 3. Change `phi` so that the tent is twice as high and stands at x = 1.
 #

@@ -241,8 +241,8 @@ show(figure, "06_optimizers.png")
 #    that train nothing?
 # 2. Use "tanh", or the layers [2, 1], or just [1]. Guess the boundary's shape before you look.
 # 3. Try batches of 1. Are they better still? What has become of the best rate?
-# 4. Lay the valley on a slant: in its loss, write `(v - u)` for `v`. Now both weights act strongly.
-#    Does Adam still get down the narrower one?
+# 4. Lay the valley on a slant: in its loss, write `(v + u / 2)` for `v`. Now both weights act
+#    strongly. Does Adam still get down the narrower one?
 #
 # ## Next
 #

@@ -85,7 +85,7 @@ steps = range(960, 1000)
 right.step(steps, [xs[t] + 3 for t in steps], where="mid", color="#0072B2")
 right.step(steps, [answers[t] for t in steps], where="mid", color="#D55E00")
 right.set_yticks([-1, 1, 2, 4], ["output −1", "output +1", "input −1", "input +1"])
-right.set(title=f"The output is the input, {DELAY} steps later", xlabel="step")
+right.set(title=f"The output should be the input, {DELAY} steps later", xlabel="step")
 show(figure, "10_echo.png")
 
 # %% [markdown]

@@ -181,8 +181,8 @@ train(LargeMLP(), reverse)
 train(LargeMLP(), follow)
 
 # %% [markdown]
-# Size does not do it. An MLP can come close to any function, as lesson 5 showed, but it must learn
-# each combination of signpost, place and digit separately, and 640 examples are too few for that.
+# Size does not do it. An MLP can come close to any function, as lesson 5 showed, but nothing in
+# its build helps it to fetch, and 640 examples are too few to learn that from scratch.
 #
 # ## Where does it look?
 #

@@ -201,14 +201,16 @@ def norm(h: Tensor) -> Tensor:
     return centred / (variance + 1e-5) ** 0.5  # the 1e-5 keeps us from dividing by 0
 
 
-print("\nLayer norm makes [1, 2, 6] and [100, 200, 600] into:")
+print(f"\nIn those 20 layers, h grew from {abs(first.data).mean():.1f}", end=" ")
+print(f"to {abs(added.data).mean():.1f} on average.")
+print("Layer norm makes [1, 2, 6] and [100, 200, 600] into:")
 print(norm(Tensor([[1, 2, 6], [100, 200, 600]])).data.round(2))
 
 # %% [markdown]
 # ### All together
 #
 # Attention fetches from other places, and then the MLP works on what each place now holds. Those
-# two steps are one transformer *block*. The model has some 9,000 parameters and only a few hundred
+# two steps are one transformer *block*. The model has nearly 10,000 parameters and only a few hundred
 # names, so we train it with lesson 8's weight decay.
 
 # %%
@@ -277,11 +279,18 @@ ax.legend(loc="lower right")
 show(figure, "14_losses.png")
 
 # %% [markdown]
-# Each of the two gets part of the way, and neither gets there. Last, does the transformer invent
-# names, or only recite them?
+# Each of the two gets part of the way, and neither gets there. (On so short a text, cleverer ways
+# of counting, which blend runs of several lengths, still beat it. Transformers pull ahead
+# when there is far more to read.)
+#
+# ## Let it write
+#
+# One unlucky letter can spoil a name. To make unlikely letters rarer still, we divide the logits by
+# a number below 1, called the *temperature*. Does the model then invent names, or only recite them?
 
 # %%
-written = [write(model.predict) for _ in range(100)]
+TEMPERATURE = 0.6
+written = [write(lambda x: model.predict(x) / TEMPERATURE) for _ in range(100)]
 new = [name for name in written if name not in NAMES]
 print(f"\nOf 100 names that the transformer writes, {len(new)} are not in the list. For example:")
 print("  " + ", ".join(new[:6]))
@@ -329,8 +338,7 @@ print("  " + ", ".join(new[:6]))
 # 1. Have it finish a name for you: `write(model.predict, "micro")`.
 # 2. Let it cheat, with `Transformer(0 * causal)`. The loss is wonderful, even on held-out names.
 #    What does it write, and why?
-# 3. In `write`, divide the logits by 0.3, and then by 3. That number is called the *temperature*.
-#    Which gives more new names, and which better ones?
+# 3. Set `TEMPERATURE` to 0.1, and then to 3. What is lost each time?
 # 4. Train the transformer with no weight decay. Which of its two losses gets better?
 # 5. Take the residual connections out of `forward`. Does a single block need them, as 20 layers do?
 #

@@ -12,6 +12,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -123,7 +124,8 @@ CLAIMS = {
             "Counting pairs.*?out loss #.*Transformer:.*?out loss #.*?out loss #.*?out loss #",
             lambda pairs, model, *rivals: model + 0.05 < min(rivals) and max(rivals) < pairs,
         ),
-        ("writes, # are not in the list", lambda new: new > 90),
+        ("writes, # are not in the list", lambda new: new > 75),
+        ("grew from # to #", lambda first, last: last > 3 * first),
     ],
 }
 
@@ -218,6 +220,30 @@ def test_lesson_14_holds_out_whole_names_and_never_looks_ahead(language_model):
     changed[:, 5:] = 26 - changed[:, 5:]
     difference = abs(model.predict(changed) - model.predict(X_test)).max(axis=(0, 2))
     assert max(difference[:5]) == 0 < min(difference[5:])
+
+
+def test_blended_counts_still_beat_lesson_14s_transformer(language_model):
+    """As the lesson admits. This is Kneser and Ney's blend, of runs of up to five letters."""
+
+    def runs(names):
+        return [(f"....{name}"[i : i + 4], c) for name in names for i, c in enumerate(f"{name}.")]
+
+    def count(start, letter):
+        after[start][letter] += 1
+        if start and after[start][letter] == 1:
+            count(start[1:], letter)
+
+    def chance(start, letter):
+        shorter, seen = chance(start[1:], letter) if start else 1 / 27, after[start]
+        kept = max(seen[letter] - 0.85, 0)
+        return (kept + 0.85 * len(seen) * shorter) / seen.total() if seen else shorter
+
+    names, after = language_model["shuffled"], defaultdict(Counter)
+    for start, letter in runs(names[200:]):
+        count(start, letter)
+    assert sum(chance("saur", letter) for letter in language_model["LETTERS"]) == pytest.approx(1)
+    loss = -np.mean([math.log(chance(*run)) for run in runs(names[:200])])
+    assert loss < language_model["results"]["Transformer"]
 
 
 def test_lesson_14s_pytorch_model_has_the_same_logits_and_gradients(language_model):
