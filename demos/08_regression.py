@@ -168,8 +168,7 @@ groups = [rng.choice(squares, 100, replace=False).mean() for _ in range(10_000)]
 print(f"Random groups of 100 score from {min(groups):.2f} to {max(groups):.2f}.")
 
 # %% [markdown]
-# So never trust a small difference on a small set. These figures do not tell us which of the two
-# remedies is the better one.
+# So never trust a small difference on a small set.
 #
 # ## Try it
 #

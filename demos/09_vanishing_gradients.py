@@ -131,8 +131,8 @@ for width in (2, 12):
     print(f"    The first three train to a median loss of {np.median(losses):.3f}.")
 
 # %% [markdown]
-# The wide networks start with about a third of their neurons dead, and learn all the same. In a
-# narrow one, some layer nearly always dies altogether, and then nothing passes.
+# The wide networks start with about a third of their neurons dead, and learn all the same. In most
+# of the narrow ones, some layer is dead altogether, and then nothing passes.
 #
 # ## Try it
 #

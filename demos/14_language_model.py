@@ -210,8 +210,8 @@ print(norm(Tensor([[1, 2, 6], [100, 200, 600]])).data.round(2))
 # ### All together
 #
 # Attention fetches from other places, and then the MLP works on what each place now holds. Those
-# two steps are one transformer *block*. The model has nearly 10,000 parameters and only a few hundred
-# names, so we train it with lesson 8's weight decay.
+# two steps are one transformer *block*. The model has nearly 10,000 parameters and only a few
+# hundred names, so we train it with lesson 8's weight decay.
 
 # %%
 WIDTH = 32

@@ -92,7 +92,7 @@ CLAIMS = {
             r"gives #\..*the rate:.*sigmoid +#.*weights +#.*two layers +#",
             lambda mean, a, b, shallow: shallow < mean / 2 and np.allclose([a, b], mean, 0.02),
         ),
-        ("width 2,.*?; # lose.*?loss of #", lambda blocked, loss: blocked > 24 and loss > 0.45),
+        ("width 2,.*?; # lose.*?loss of #", lambda blocked, loss: blocked > 15 and loss > 0.45),
         (
             "width 12, #%.*; # lose.*loss of #",
             lambda dead, blocked, loss: 25 < dead < 40 and blocked < 3 and loss < 0.24,
