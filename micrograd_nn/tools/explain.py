@@ -10,13 +10,13 @@ v1 = a * b  a         1  x     -3  =            -3     -2  <- adds to 1
             b         1  x      2  =             2      2
 """
 
-import html
 import sys
 from dataclasses import dataclass
 from math import prod
+from textwrap import fill
 
 from ..value import Value
-from .notation import digits_needed, formula, forward_values, name_nodes, number
+from .notation import digits_needed, formula, forward_values, name_nodes, notes, number
 
 WIDEST = 40  # a longer formula gets a line to itself
 
@@ -61,11 +61,9 @@ class Explanation:
                 if not x.is_constant:
                     earlier, part = totals.get(x), grad * slope
                     totals[x] = (earlier or 0.0) + part
-                    self.steps.append(
-                        Step(node, x, i, grad, float(slope), part, earlier, totals[x])
-                    )
+                    self.steps.append(Step(node, x, i, grad, slope, part, earlier, totals[x]))
 
-    def _table(self) -> tuple[str, list[list[str]]]:
+    def __repr__(self) -> str:
         rows = [["node", "input", "grad", "", "slope", "", "contribution", "total", ""]]
         previous = None
         for step in self.steps:
@@ -74,59 +72,27 @@ class Explanation:
             mark = "" if step.earlier is None else f"<- adds to {earlier}"
             rows.append([head, self.names[step.input], grad, "x", slope, "=", part, total, mark])
             previous = step.node
-        return (
-            f"{self.names[self.y]} = {number(self.values[self.y])}, and its own gradient is 1",
-            rows,
-        )
 
-    def __repr__(self) -> str:
-        title, rows = self._table()
-        rows = [[_printable(cell) for cell in row] for row in rows]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         widths[0] = max(len(row[0]) for row in rows if len(row[0]) <= WIDEST)
-        lines = [_printable(title)]
+        lines = [f"{self.names[self.y]} = {number(self.values[self.y])}, and its own gradient is 1"]
         for row in rows:
             if len(row[0]) > WIDEST:
                 lines.append(row[0])
                 row[0] = ""
             cells = [f"{cell:{side}{n}}" for cell, side, n in zip(row, "<<>>>>>><", widths)]
             lines.append("  ".join(cells).rstrip())
-        return "\n".join(lines)
-
-    def _repr_html_(self) -> str:
-        title, (header, *rows) = self._table()
-
-        def line(cells: list[str], tag: str) -> str:
-            return "".join(
-                f'<{tag} style="white-space:{"pre" if i else "pre-wrap"};'
-                f'text-align:{"right" if 1 < i < 8 else "left"}">'
-                f"{'×' if i == 3 and cell else html.escape(cell)}</{tag}>"
-                for i, cell in enumerate(cells)
-            )
-
-        body = "".join(f"<tr>{line(row, 'td')}</tr>" for row in rows)
-        return (
-            # The classes keep a notebook from reading a label's $…$ as LaTeX.
-            f'<table class="tex2jax_ignore mathjax_ignore"><caption>{html.escape(title)}</caption>'
-            f"<thead><tr>{line(header, 'th')}</tr></thead><tbody>{body}</tbody></table>"
-        )
+        lines += [fill(f"Note: {note}", 80) for note in notes(self.names)]
+        # The table is ASCII, but a label need not be: escape what the terminal cannot show.
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        return "\n".join(lines).encode(encoding, "backslashreplace").decode(encoding)
 
 
 def explain(y: Value) -> Explanation:
     """The backward pass from y, step by step. Print it. No `.grad` is changed."""
-    check_scalar(y)
-    return Explanation(y)
-
-
-def check_scalar(y: object) -> None:
     if not isinstance(y, Value):
         raise TypeError(
             f"The steps are those of one scalar Value, not a {type(y).__name__}. Pick one output "
             "or a loss; for a TensorMLP, use .to_mlp() first."
         )
-
-
-def _printable(text: str) -> str:
-    """The table is ASCII, but a label need not be: escape what the terminal cannot show."""
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    return text.encode(encoding, "backslashreplace").decode(encoding)
+    return Explanation(y)

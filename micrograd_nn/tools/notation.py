@@ -8,15 +8,17 @@
 """
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from itertools import count
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from .. import nn
+from ..ops import Op, log1p
 from ..support.errors import FAULTS, bracket, write_call
 from ..support.tables import flatten, shape_of
+from ..training.binary_cross_entropy import bce_of_sigmoid
 from ..training.losses import shifted_exp
 from ..value import Node, Value
 
@@ -24,6 +26,23 @@ N = TypeVar("N", bound=Node)
 
 NEURON_SUMS = (nn.weighted_sum, nn.weighted_data)
 SUMS = (*NEURON_SUMS, nn.inner_product)
+
+# The losses take a few steps that the textbook does not, so we say why.
+NOTES = {
+    bce_of_sigmoid: "bce is given the sigmoid, its input and the target. It reads the input only "
+    "to avoid rounding, so that edge has slope 0, unless the sigmoid's gradient is too large for a "
+    "float and has to be skipped.",
+    log1p: "bce is -t*log(p) - (1 - t)*log(1 - p). A target t of 0 or 1 switches one half off, and "
+    "the steps that add or multiply by 0 or 1 keep that half away from log(0).",
+    shifted_exp: "So that exp cannot overflow, the largest logit is subtracted from every logit, "
+    "itself too. This changes no probability, and its extra gradients cancel. cross_entropy is "
+    "then log(the sum of the exps) + (the largest logit - the true class's logit).",
+}
+
+
+def notes(nodes: Iterable[Node]) -> list[str]:
+    """What a reader must be told about the steps that made these nodes, each thing once."""
+    return [NOTES[op] for op in dict.fromkeys(node.op for node in nodes) if op in NOTES]
 
 
 def number(x: float, digits: int = 4) -> str:
@@ -83,19 +102,18 @@ def constant(x: Node) -> str:
 
 def formula(node: N, names: Mapping[N, str]) -> str:
     """'name = how it was made'. Constants and plain data appear as numbers."""
-    xs = [constant(x) if x.is_constant else names[x] for x in node.inputs]
-    if isinstance(node, Value):
-        numbers = _numbers(node)
-        if node.op is nn.weighted_data:  # its x is plain data, and not among its inputs
-            xs = [*xs[:-1], *numbers[len(xs) - 1 : -1], xs[-1]]
-        else:
-            xs = [n if x.is_constant else name for x, name, n in zip(node.inputs, xs, numbers)]
+    parts = _with_data(node, node.inputs)
+    numbers = _numbers(node) if isinstance(node, Value) else map(constant, parts)
+    xs = [names.get(x, written) for x, written in zip(parts, numbers)]
     return f"{names[node]} = {_expression(node, xs)}"
 
 
 def worked(node: Value) -> str:
     """'its formula in numbers = its value'."""
-    return f"{_expression(node, _numbers(node))} = {number(node.y)}"
+    xs = _numbers(node)
+    if node.op is bce_of_sigmoid:  # it works from z, since p may have been rounded to 0 or 1
+        xs[0] = f"sigmoid({xs[1]})"
+    return f"{_expression(node, xs)} = {number(node.y)}"
 
 
 def bias_sign(z: Node) -> int:
@@ -103,13 +121,20 @@ def bias_sign(z: Node) -> int:
     return int(z.operands[3 if z.op is nn.weighted_sum else 2])
 
 
-def _numbers(node: Value) -> list[str]:
+def data_of(node: Node) -> list[float]:
+    """A neuron's x, if it is plain data. Then it is among z's operands, but not its inputs."""
+    return node.operands[-1] if node.op is nn.weighted_data else []
+
+
+def _with_data(node: Node, xs: Sequence[Any]) -> list[Any]:
+    return [*xs[:-1], *data_of(node), xs[-1]]
+
+
+def _numbers(node: Node) -> list[str]:
     """The operands, with enough digits to check the step by hand. For a neuron: w, x, then b."""
-    assert node.op is not None
-    xs = flatten(node.operands)[: len(node.inputs)]
-    if node.op is nn.weighted_data:
-        xs = [*xs[:-1], *flatten(node.operands[-1]), xs[-1]]
-    op, n, sign = node.op, len(xs) // 2, bias_sign(node) if node.op in NEURON_SUMS else 0
+    xs = _with_data(node, flatten(node.operands)[: len(node.inputs)])
+    op: Op = node.op
+    n, sign = len(xs) // 2, bias_sign(node) if op in NEURON_SUMS else 0
 
     def redo(xs: list[float]) -> float:
         if op in SUMS:
@@ -122,9 +147,13 @@ def _numbers(node: Value) -> list[str]:
 
 def _expression(node: Node, xs: list[str]) -> str:
     """The node's operation on these names or numbers."""
-    assert node.op is not None
     if node.op is shifted_exp:
         return f"exp({write_call('-', xs)})"
+    if node.op is log1p:
+        return f"log(1 + {bracket(xs[0])})"
+    if node.op is bce_of_sigmoid:
+        yes, no, t = f"log({xs[0]})", f"log(1 - {bracket(xs[0])})", bracket(xs[2])
+        return {"1": f"-{yes}", "0": f"-{no}"}.get(t, f"-{t}*{yes} - (1 - {t})*{no}")
     if node.op not in SUMS:
         return write_call(node.op.name, xs)
     xs, n = [bracket(x) for x in xs], len(xs) // 2

@@ -1,6 +1,10 @@
-"""The colours, from Okabe and Ito's palette, which colour-blind readers can tell apart."""
+"""The colours. The first six are Okabe and Ito's, which colour-blind readers can tell apart."""
 
-PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#555555")
+PALETTE = (  # each later one is as far as can be from those before it
+    "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#555555", "#550088", "#99CC33",
+    "#FF3366", "#CCBB88", "#771122", "#445500", "#4477FF", "#77CCDD", "#CC1199", "#552255",
+    "#00DD77", "#DD88FF", "#FF9988", "#774400",
+)  # fmt: skip
 
 # Darker shades for text, which needs a contrast of 4.5 to 1 with every box that it stands in.
 BLUE, ORANGE, GREY = "#005F99", "#AD4400", "#555555"

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from math import isclose
+from textwrap import wrap
 
 from .. import nn
 from ..model import Model
 from ..ops import as_float
+from ..support.backend import backend
 from ..support.tables import shape_of
-from ..tensor.shapes import affine
-from ..tools.notation import NEURON_SUMS, N, bias_sign, formula, forward_values, number
+from ..tools.notation import NEURON_SUMS, N, bias_sign, formula, forward_values, notes, number
 from ..value import Node, Value
 from .boxes import Boxes
 from .colours import BLUE, GREY, LEAF, ORANGE
@@ -30,14 +31,13 @@ def draw(subject: Node | Model, *, answers: bool = True) -> Picture:
         raise TypeError(f"draw takes one Value, Tensor or model, not a {type(subject).__name__}.")
     if not isinstance(subject, Value):
         tensors = Boxes(subject)
-        shapes = {x: [f"shape {shape_of(x)}"] for x in tensors.nodes}
-        return draw_graph(tensors, shapes, text("tensors and their shapes"), slopes=False)
+        return draw_graph(tensors, {x: [f"shape {shape_of(x)}"] for x in tensors.nodes}, False)
 
     graph = Boxes(subject)
     stored = {x: as_float(x.grad or 0.0) for x in graph.nodes}
     values, true = forward_values(graph.nodes), subject.gradients() if answers else stored
     cells = {x: cells_for(graph, x, number(values[x]), _both(true[x], stored[x])) for x in stored}
-    return draw_graph(graph, cells, key_for(graph, answers), answers)
+    return draw_graph(graph, cells, slopes=answers)
 
 
 def _both(true: float, stored: float) -> str:
@@ -54,17 +54,20 @@ def cells_for(graph: Boxes[Value], node: Value, value: str, grad: str) -> list[s
     return [f"value {value}", grad and f"grad {grad}"]
 
 
-def key_for(graph: Boxes[Value], slopes: bool) -> str:
-    value, grad = text("value", BLUE), text("grad", ORANGE)
-    if graph.has_neurons:
-        return (
-            f"A neuron lists each part's {value} and {grad}. An input arrives at its weight's row."
-        )
-    return f"{value} goes forward; {grad} goes back" + ", times the slope on each edge" * slopes
-
-
-def draw_graph(graph: Boxes[N], cells: Mapping[N, list[str]], key: str, slopes: bool) -> Picture:
+def draw_graph(
+    graph: Boxes[N], cells: Mapping[N, list[str]], slopes: bool, footnotes: bool = True
+) -> Picture:
     """The picture, with each node's `cells` in its box."""
+    value, grad = text("value", BLUE), text("grad", ORANGE)
+    if not isinstance(graph.nodes[-1], Value):
+        key = "tensors and their shapes"
+    elif graph.has_neurons:
+        key = f"A neuron lists each part's {value} and {grad}. "
+        key += "An input arrives at its weight's row."
+    else:
+        key = f"{value} goes forward; {grad} goes back" + ", times the slope on each edge" * slopes
+    for note in notes(graph.nodes) if footnotes else []:
+        key += "".join(f"<br/>{text(line, GREY)}" for line in wrap(note, 90))
     picture = Picture(key, nodesep=0.12, ranksep=0.22)
     if graph.has_neurons:  # straight lines, and room for those that cross between layers
         is_dense = len(graph.lines) > 2 * len(graph.boxes)
@@ -113,7 +116,7 @@ def _title(node: N, names: Mapping[N, str]) -> str:
         return f"{names[node]} = w·x {'+' if bias_sign(node) > 0 else '−'} b"
     if node.op is nn.inner_product:
         return f"{names[node]} = w·x"
-    if node.op is affine:
+    if not isinstance(node, Value) and node.op is backend().shapes.affine:
         A, x, b = ("x" if x.is_constant else names[x] for x in node.inputs)
         return f"{names[node]} = {A} {x} {'+' if node.operands[3] > 0 else '−'} {b}"
     return formula(node, names) if node.inputs else names[node]

@@ -1,5 +1,7 @@
 """Decision boundaries, the film of training, and learning curves."""
 
+from itertools import combinations
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -97,6 +99,47 @@ def test_a_table_names_the_axes_and_is_checked_as_in_fit(show):
         show(model, table, y)
 
 
+@pytest.mark.parametrize("show", [plotted, filmed])
+@pytest.mark.parametrize(
+    ("outputs", "labels", "message"),
+    [
+        (1, [0, 1, 2], "an output for each class"),
+        (2, [0, 1, 2], "from 0 to 1"),
+        (2, [-1, 1, 1], "from 0 to 1"),
+        (21, [0, 1, 20], "at most 20"),
+    ],
+)
+def test_labels_that_the_outputs_cannot_tell_apart_are_refused(
+    show, backend, outputs, labels, message
+):
+    with pytest.raises(ValueError, match=message):
+        show(backend(2, [outputs]), [[0, 0], [1, 1], [2, 2]], labels)
+
+
+@pytest.mark.parametrize("labels", [[0, 1], [-1, 1], [1, 2], [False, True]])
+def test_one_output_gives_the_larger_of_any_two_labels_when_it_is_high(backend, labels):
+    model = backend.from_matrices([([[1, 1]], [0])], "relu", output_activation="sigmoid")
+    assert animate_training([model], X, labels).right == [1]
+
+
+@pytest.mark.parametrize("show", [plotted, filmed])
+def test_each_of_twenty_classes_has_a_colour_of_its_own(show):
+    circle = [[np.cos(k * np.pi / 10), np.sin(k * np.pi / 10)] for k in range(20)]
+    ax = show(MLP.from_matrices([(circle, [0] * 20)], "relu"), circle, range(20))
+    dots = [c.get_facecolor()[0, :3] for c in ax.collections if c.get_label().startswith("class")]
+    regions = [c.get_facecolor()[0, :3] for c in ax.collections if getattr(c, "filled", False)]
+    assert len(dots) == 20 and np.allclose(dots, regions)
+    assert all(np.linalg.norm(a - b) > 0.15 for a, b in combinations(dots, 2))
+
+
+@pytest.mark.parametrize(
+    ("activation", "has_blue"), [("relu", False), ("sigmoid", False), ("tanh", True)]
+)
+def test_a_films_key_names_blue_only_if_a_neuron_is_negative(backend, activation, has_blue):
+    film = animate_training([backend(2, [3, 1], activation, seed=0)], X, y)
+    assert ("blue" in film.axes["neurons"].get_title()) == has_blue
+
+
 def test_a_hidden_neurons_square_shows_where_it_responds(backend):
     phi = [([[1, 0], [0, -1]], [0, 0]), ([[1, 1]], [0])]  # relu(x₀) and relu(−x₁)
     film = animate_training([backend.from_matrices(phi, "relu")], X, y)
@@ -144,7 +187,8 @@ def test_a_film_that_fails_leaves_the_old_file(tmp_path):
         ([Own() for _ in range(501)], X, "1 to 500"),
         ([Own()] * 2, X, "deepcopy"),
         ([Neuron(3)], [[0, 0, 0], [1, 1, 1]], "2 inputs"),
-        ([MLP(2, [1]), MLP(2, [3])], X, "same number of outputs"),
+        ([MLP(2, [1]), MLP(2, [3])], X, "cannot reshape"),
+        ([MLP(2, [3]), MLP(2, [1])], X, "cannot reshape"),
         ([0.5, 0.25], X, "needs a model"),
     ],
 )

@@ -1,42 +1,59 @@
-"""The pages in headless Chromium. Skipped without it, unless REQUIRE_BROWSER=1."""
+"""The pages in headless Chromium and Firefox. Skipped without them, unless REQUIRE_BROWSER=1."""
 
-import importlib.util
-import os
-import shutil
+import html
 
 import pytest
+from browsers import WATCH, Chromium, Firefox
 
-from micrograd_nn import MLP, Neuron, Value, mse
+from micrograd_nn import MLP, Neuron, Value, bce, cross_entropy, mse
 from micrograd_nn.viz import animate_training, step_through
 
+pytestmark = pytest.mark.filterwarnings(  # all three come from inside Marionette
+    "ignore:'telnetlib' is deprecated:DeprecationWarning",
+    "ignore:unclosed <socket:ResourceWarning",
+    "ignore:unclosed file.*gecko:ResourceWarning",
+)
+
 LABEL = '</script><b>"α" {|} \\N $x$'
-SCREENS = {"phone": (390, 844), "laptop": (1366, 768), "projector": (1920, 1080)}
+SCREENS = {
+    "phone": (390, 844),
+    "notebook": (950, 650),
+    "laptop": (1366, 768),
+    "projector": (1920, 1080),
+}
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if not (chromium and importlib.util.find_spec("playwright")):
-        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)("needs Chromium")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as driver:
-        browser = driver.chromium.launch(
-            executable_path=chromium, ignore_default_args=["--hide-scrollbars"]
-        )
-        yield browser
-        browser.close()
+@pytest.fixture(scope="module", params=[Chromium, Firefox])
+def browser(request, tmp_path_factory):
+    browser = request.param(tmp_path_factory.mktemp("browser"))
+    yield browser
+    browser.close()
 
 
 @pytest.fixture
-def page(browser):
-    page, trouble = browser.new_page(), []
-    page.on("console", trouble.append)
-    page.on("pageerror", trouble.append)
-    page.on("request", lambda r: r.url.startswith("file:") or trouble.append(r.url))
-    yield page
-    page.close()
-    assert trouble == []
+def visit(browser, tmp_path):
+    """Opens a page or a film as its saved file, or on the screen "notebook" as cells' outputs."""
+
+    def visit(*things, screen="laptop"):
+        file = tmp_path / "page.html"
+        if screen == "notebook":
+            cells = "".join(thing._repr_html_() for thing in things)
+            cells = cells.replace(html.escape("<head>"), html.escape(f"<head>{WATCH}"))
+            source = f"<!doctype html><meta charset=utf-8>{WATCH}{cells}<p style='height:200vh'>"
+        else:
+            things[0].save(file)
+            source = file.read_text("utf-8").replace("<head>", f"<head>{WATCH}")
+        file.write_text(source, "utf-8")
+        width, height = SCREENS[screen]
+        browser.open(file.as_uri(), width, height)
+        browser.wait_until(f"innerWidth == {width} && innerHeight == {height}")
+        if screen == "notebook":
+            browser.enter(0)
+        browser.run("new Promise(go => requestAnimationFrame(() => requestAnimationFrame(go)))")
+        return browser
+
+    yield visit
+    assert browser.run("top.trouble") == []
 
 
 def example():
@@ -45,38 +62,59 @@ def example():
     return step_through(a * b + a)
 
 
-def shown(page, node):
-    return page.locator(f"#{node} text").all_text_contents()
+def film():
+    models = [Neuron.from_weights([1, w], 0, "tanh") for w in (-1, 0, 1)]
+    return animate_training(models, [[-1, -1], [1, 1]], [0, 1])
 
 
-def test_keys_buttons_and_slider_move_through_the_steps(page, tmp_path):
-    example().save(tmp_path / "page.html")
-    page.goto((tmp_path / "page.html").as_uri())
-    assert shown(page, "n0") == [LABEL, "value 2", ""] and shown(page, "n2")[1] == "value ?"
-    page.keyboard.press("ArrowLeft")
-    page.keyboard.press("ArrowRight")
-    assert page.text_content("#say") == f"v1 = {LABEL} * b = 2 * (-3) = -6"
+def test_keys_buttons_and_slider_move_through_the_steps(visit):
+    page = visit(example())
+    assert page.texts("#n0 text") == [LABEL, "value 2", ""]
+    assert page.texts("#n2 text")[1] == "value ?"
+    page.press("ArrowLeft", "ArrowRight")
+    assert page.text("#say") == f"v1 = {LABEL} * b = 2 * (-3) = -6"
     page.click("#next")
-    assert page.text_content("#count") == "2 / 7"
+    assert page.text("#count") == "2 / 7"
 
-    page.fill("#slider", "6")
-    assert "grad 1 × slope -3 = -3. Another path gave 1" in page.text_content("#say")
-    assert page.locator(".edge.active").get_attribute("id") == "e2_0"
-    page.press("#slider", "ArrowLeft")
-    assert shown(page, "n0")[2] == "grad 1"
-    page.keyboard.press("End")
+    page.click("#slider")  # in its middle
+    assert page.text("#count") in ("3 / 7", "4 / 7")
+    page.press("End", "ArrowLeft")
+    assert "grad 1 × slope -3 = -3. Earlier edges gave 1" in page.text("#say")
+    assert page.run("document.querySelector('.edge.active').id") == "e2_0"
+    page.press("ArrowLeft")
+    assert page.texts("#n0 text")[2] == "grad 1"
+    page.press("End")
     page.click("#next")
-    assert [shown(page, f"n{k}")[2] for k in range(4)] == ["grad -2", "grad 2", "grad 1", "grad 1"]
+    grads = [page.texts(f"#n{k} text")[2] for k in range(4)]
+    assert grads == ["grad -2", "grad 2", "grad 1", "grad 1"]
     page.click("#back")
-    assert shown(page, "n1")[2] == ""
+    assert page.texts("#n1 text")[2] == ""
 
 
-def test_two_pages_in_one_notebook_move_separately(page):
-    page.set_content(example()._repr_html_() + example()._repr_html_())
-    first, second = page.frames[1:]
-    second.click("#next")
-    page.keyboard.press("ArrowRight")
-    assert [frame.text_content("#count") for frame in (first, second)] == ["0 / 7", "2 / 7"]
+def test_space_goes_on_whichever_button_was_clicked_last(visit):
+    page = visit(example())
+    page.click("#jump")
+    page.press("PageDown", "PageDown", "Space")
+    assert page.text("#count") == "6 / 7"
+    page.click("#back")
+    page.press("Space")
+    assert page.text("#count") == "6 / 7"
+
+
+def test_space_presses_the_button_that_tab_has_reached(visit):
+    page = visit(example())
+    page.press("End", "Tab", "Space", "Space")  # the first button is Back
+    assert page.text("#count") == "5 / 7"
+
+
+def test_two_pages_in_one_notebook_move_separately(visit):
+    page = visit(example(), example(), screen="notebook")
+    page.enter(1)
+    page.click("#next")
+    page.press("ArrowRight")
+    assert page.text("#count") == "2 / 7"
+    page.enter(0)
+    assert page.text("#count") == "0 / 7"
 
 
 def lecture():
@@ -98,13 +136,16 @@ def neuron():
     return Neuron.from_weights([2, -3], -3, "sigmoid")([Value(-1), Value(-2)])
 
 
-def open_on(page, screen, y):
-    page.set_viewport_size(dict(zip(["width", "height"], SCREENS[screen])))
-    page.set_content(step_through(y).html)
+def yes_or_no():
+    return bce(MLP(2, [3, 1], output_activation="sigmoid", seed=0)([1, -2]), 1)
+
+
+def three_classes():
+    return cross_entropy(MLP(2, [2, 3], seed=0)([1, -2]), 0)
 
 
 # Clicks Next to the end, and measures each step as the browser has drawn it.
-MEASURE = """() => {
+MEASURE = """(() => {
   const all = selector => [...document.querySelectorAll(selector)];
   const box = part => part.getBoundingClientRect();
   const within = (a, b) => a.left >= b.left - 1 && a.right <= b.right + 1
@@ -136,8 +177,8 @@ MEASURE = """() => {
     if (all(".now")[0].textContent.includes("Finished")) return steps;
     next.click();
   }
-}"""
-LINES_THROUGH_BOXES = """() => {
+})()"""
+LINES_THROUGH_BOXES = """(() => {
   const boxes = [...document.querySelectorAll(".node")].map(node => node.getBBox());
   return [...document.querySelectorAll(".edge > path")].filter(path => {
     for (let along = 0; along < path.getTotalLength(); along += 4) {
@@ -146,92 +187,131 @@ LINES_THROUGH_BOXES = """() => {
                        && y > b.y + rim && y < b.y + b.height - rim)) return true;
     }
   }).map(path => path.parentNode.id);
-}"""
+})()"""
 
 
 @pytest.mark.parametrize("screen", SCREENS)
-@pytest.mark.parametrize("graph", [neuron, mazur, lecture, xor])
-def test_every_step_can_be_read(page, screen, graph):
-    open_on(page, screen, graph())
-    steps = page.evaluate(MEASURE)
+@pytest.mark.parametrize("graph", [neuron, mazur, lecture, xor, yes_or_no, three_classes])
+def test_every_step_can_be_read(visit, screen, graph):
+    page = visit(step_through(graph()), screen=screen)
+    steps = page.run(MEASURE)
     for k, step in enumerate(steps):
         assert all(step[key] for key in ["active", "caption", "boxed", "buttons"]), (k, step)
         assert step["contrast"] >= 4.5 and step["next"] == steps[0]["next"]
     if screen == "projector":
         assert all(step["whole"] and step["size"] >= 14 for step in steps)
-        assert page.evaluate(LINES_THROUGH_BOXES) == []
+        assert page.run(LINES_THROUGH_BOXES) == []
         assert len(steps) <= 40 or graph is xor
 
 
-def test_zoomed_in_the_page_follows_the_active_edge_and_fit_shows_all_again(page):
-    open_on(page, "laptop", lecture())
+def test_zoomed_in_the_page_follows_the_active_edge_and_fit_shows_all_again(visit):
+    page = visit(step_through(lecture()))
     for _ in range(3):
         page.click("#in")
-    steps = page.evaluate(MEASURE)
+    steps = page.run(MEASURE)
     assert all(step["active"] for step in steps) and max(step["size"] for step in steps) > 25
     page.click("#fit")
-    assert page.evaluate(MEASURE)[0]["whole"]
+    page.press("Home")
+    assert all(step["whole"] for step in page.run(MEASURE))
 
 
-def test_the_last_step_holds_every_gradient(page):
+@pytest.mark.parametrize("button", ["#in", "#out", "#fit"])
+def test_on_a_phone_the_next_step_is_readable_again_after_a_tap_on_the_zoom(visit, button):
+    page = visit(step_through(lecture()), screen="phone")
+    untouched = [step["size"] for step in page.run(MEASURE)]
+    page.press("Home")
+    page.click(button)
+    assert [step["size"] for step in page.run(MEASURE)][1:] == pytest.approx(untouched[1:], 0.01)
+    page.click("#fit")
+    assert page.run(MEASURE)[0]["whole"]
+
+
+# For each total in a left column: the space to its own product, and to the right column.
+GAPS = """[...document.querySelectorAll("td:nth-child(3)")].flatMap(total => {
+  const [own, before, body] = [total, total.previousSibling, total.closest("tbody")]
+    .map(part => part.getBoundingClientRect());
+  const middle = (body.left + body.right) / 2;
+  return own.left < middle ? [[own.left - before.right, middle - own.right]] : [];
+})"""
+
+
+@pytest.mark.parametrize("screen", ["laptop", "projector"])
+def test_in_a_table_of_two_columns_a_total_stays_with_its_own_row(visit, screen):
+    page = visit(step_through(xor()), screen=screen)
+    gaps = page.run(GAPS)
+    assert gaps and all(to_own < to_other for to_own, to_other in gaps)
+    assert page.style("tbody", "columnRuleStyle") == "solid"
+
+
+def test_the_last_step_holds_every_gradient(visit):
     model = MLP(3, [4, 4, 1], seed=0)
     y = mse([model([2, 3, -1]), model([0, 1, 1])], [1, -1])
-    open_on(page, "laptop", y)
-    page.keyboard.press("End")
+    page = visit(step_through(y))
+    page.press("End")
     y.backward()
-    texts = page.locator("main text").all_text_contents()
+    texts = page.texts("main text")
     for p in model.parameters():
         assert float(texts[texts.index(p.label) + 2]) == pytest.approx(p.grad, rel=1e-3)
 
 
-def test_a_clicker_steps_and_one_button_jumps_to_the_backward_pass(page):
-    def look():
-        style = "part => ['stroke', 'markerStart'].map(key => getComputedStyle(part)[key])"
-        return page.locator(".edge.active > path").first.evaluate(style)
-
-    page.set_content(example().html)
-    for key in ["PageDown", "PageDown", "PageUp"]:
-        page.keyboard.press(key)
-    assert page.text_content("#count") == "1 / 7"
-    forward_colour, arrow_at_input = look()
-    assert arrow_at_input == "none"
+def test_a_clicker_steps_and_one_button_jumps_to_the_backward_pass(visit):
+    page, line = visit(example()), ".edge.active > path"
+    page.press("PageDown", "PageDown", "PageUp")
+    assert page.text("#count") == "1 / 7" and page.style(line, "markerStart") == "none"
+    forward_colour = page.style(line, "stroke")
 
     page.click("#jump")
-    assert page.text_content("#say") == "∂y/∂y = 1"
-    page.keyboard.press("PageDown")
-    colour, arrow_at_input = look()
-    grad = page.locator("#n3 text").last.evaluate("text => getComputedStyle(text).fill")
-    assert colour == grad != forward_colour and arrow_at_input != "none"
-    assert page.locator(".edge.active > polygon").is_hidden()
+    assert page.text("#say") == "∂y/∂y = 1"
+    page.press("PageDown")
+    assert page.style(line, "stroke") == page.style("#n3 text:last-child", "fill") != forward_colour
+    assert page.style(line, "markerStart") != "none"
+    assert page.style(".edge.active > polygon", "visibility") == "hidden"
 
 
-def test_the_page_plays_to_its_end_and_says_so(page):
-    page.clock.install()
-    page.set_content(example().html)
-    assert page.get_by_text("Finished").is_hidden()
+def test_the_page_plays_to_its_end_and_says_so(visit):
+    page = visit(example())
+    page.run("void (window.setInterval = (real => (f, ms) => real(f, ms / 100))(setInterval))")
+    assert "Finished" not in page.text(".now")
     page.click("#play")
-    page.clock.run_for(60_000)
-    assert [page.text_content(part) for part in ("#count", "#play")] == ["7 / 7", "Play"]
-    assert page.get_by_text("Finished").is_visible()
+    page.wait_until("document.querySelector('.now').textContent.includes('Finished')")
+    assert [page.text("#count"), page.text("#play")] == ["7 / 7", "Play"]
 
 
-def test_in_a_notebook_the_whole_graph_shows_and_stepping_never_scrolls(page):
-    page.set_viewport_size({"width": 950, "height": 500})
-    page.set_content(f"<p style='height:200px'></p>{step_through(lecture())._repr_html_()}")
-    frame = page.frames[1]
-    frame.click("#next")
-    assert all(step["whole"] for step in frame.evaluate(MEASURE))
-    for key in ["Home", "+", "+", "PageDown", "PageDown", "End", "PageDown"]:
-        page.keyboard.press(key)
-    assert frame.text_content("#count") == "23 / 23" and page.evaluate("scrollY") == 0
+def test_in_a_notebook_the_frame_fits_a_low_window_and_stepping_never_scrolls(visit):
+    page = visit(step_through(lecture()), screen="notebook")
+    assert page.run("innerHeight") <= 650 - 150  # JupyterLab's own bars take the rest
+    page.click("#next")
+    assert all(step["size"] >= 8 for step in page.run(MEASURE))
+    page.press("Home", "+", "+", "PageDown", "Space", "End", "PageDown", "Space")
+    assert page.text("#count") == "23 / 23" and page.run("top.scrollY") == 0
 
 
-def test_a_film_plays_offline(page, tmp_path):
-    models = [Neuron.from_weights([1, w], 0, "tanh") for w in (-1, 0, 1)]
-    animate_training(models, [[-1, -1], [1, 1]], [0, 1]).save(tmp_path / "film.html")
-    page.goto((tmp_path / "film.html").as_uri())
-    page.wait_for_function("document.querySelector('img').src")
-    first = page.get_attribute("img", "src")
-    page.get_by_title("Play", exact=True).click()
-    page.wait_for_function("document.querySelector('[type=range]').value == 2")
-    assert page.get_attribute("img", "src") != first
+def test_in_a_notebook_a_small_graph_fills_its_frame(visit):
+    page = visit(step_through(Value(2) * Value(3)), screen="notebook")
+    graph, room = (
+        page.run(f"document.querySelector({part!r}).getBoundingClientRect().height")
+        for part in ("main svg", "main")
+    )
+    assert room - 10 < graph <= room < 250
+
+
+@pytest.mark.parametrize("screen", ["phone", "notebook"])
+def test_a_film_plays_offline_and_from_its_end_plays_again(visit, screen):
+    page = visit(film(), screen=screen)
+    page.run("""void new MutationObserver(() => seen.push(document.images[0].src))
+                .observe(document.images[0], {attributes: true}, window.seen = [])""")
+    for plays in (1, 2):
+        page.click("#play")
+        page.wait_until(f"seen.length == {3 * plays - 1}")
+    second, third, first, *again = page.run("seen")
+    assert again == [second, third] and len({first, second, third}) == 3
+    assert page.text("#play") == "Play"
+    assert page.run("document.querySelector('nav').getBoundingClientRect().bottom <= innerHeight")
+
+
+def test_keys_on_a_films_slider_do_not_reach_the_notebook(visit):
+    page = visit(film(), screen="notebook")
+    page.run("void top.addEventListener('keydown', event => top.trouble.push(event.key), true)")
+    page.click("#slider")  # in its middle
+    page.press("ArrowLeft")
+    assert page.run("[document.querySelector('#slider').value, top.trouble]") == ["0", []]

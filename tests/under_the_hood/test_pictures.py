@@ -10,10 +10,25 @@ import sys
 from xml.etree import ElementTree
 
 import matplotlib.pyplot as plt
+import mpmath
 import numpy as np
 import pytest
 
-from micrograd_nn import MLP, Layer, Model, Network, Neuron, Value, bce, explain, mse, softmax, viz
+from micrograd_nn import (
+    MLP,
+    Layer,
+    Model,
+    Network,
+    Neuron,
+    Value,
+    bce,
+    cross_entropy,
+    explain,
+    mse,
+    sigmoid,
+    softmax,
+    viz,
+)
 from micrograd_nn.tensor import Tensor, TensorLayer, TensorMLP, concatenate, stack
 from micrograd_nn.viz import draw, step_through
 
@@ -27,6 +42,17 @@ def texts(picture):
     ]
 
 
+def drawn(picture, kind):
+    """The picture's nodes or edges, by their titles."""
+    groups = ElementTree.fromstring(picture._repr_svg_()).findall(f".//{{*}}g[@class='{kind}']")
+    return {group.find("{*}title").text: group for group in groups}
+
+
+def captions(y):
+    slides = json.loads(re.search(r"slides = (\[.*\]), last", step_through(y).html)[1])
+    return [html.unescape(slide["caption"]) for slide in slides]
+
+
 @pytest.fixture
 def ax():
     yield plt.subplots()[1]
@@ -37,7 +63,6 @@ def ax():
 def test_a_label_appears_as_typed(label, ax):
     y = Value(2, label) * 3
     assert label in str(explain(y))
-    assert f">{html.escape(label)}</td>" in explain(y)._repr_html_()
     assert label in texts(draw(y)) and label in texts(draw(Tensor([1], label) * 2))
     assert label in texts(draw(Network([label], {"h": (Neuron(1), [label])}, ["h"])))
     (entry,) = viz.plot_learning_curves({label: [2, 1]}, ax).get_legend().get_texts()
@@ -64,11 +89,27 @@ def test_the_picture_shows_values_gradients_slopes_and_constants():
 
 def test_a_models_picture_shows_weights_signs_and_delays(backend):
     picture = draw(backend.from_matrices([([[1, -2], [3, 4]], [0.5, 0])], "relu"))
-    edge = picture.graph.get_edge("n0_1", "n1_0")
-    assert (edge.attr["label"], edge.attr["arrowhead"]) == ("-2", "onormal")
+    edge = drawn(picture, "edge")["n1->n2"]  # from x[1] to the first neuron
+    assert (edge.find("{*}text").text, edge.find("{*}polygon").get("fill")) == ("-2", "none")
     assert {"Σ − b", "b = 0.5"} <= set(texts(picture))
     loop = Network(["x"], {"h": (Neuron.from_weights([1, 7], 0, "tanh"), ["x", "h"])}, ["h"])
     assert {"1", "7 (t−1)"} <= set(texts(draw(loop)))
+
+
+def test_a_wide_layer_shows_its_first_ten_neurons_in_order(backend):
+    picture = draw(backend.from_matrices([([[1] * 13] * 12, list(range(12)))], "relu"))
+    circles = [list(node.iterfind("{*}text")) for node in drawn(picture, "node").values()]
+    biases = sorted((float(c[-1].get("y")), c[-1].text) for c in circles if len(c) == 3)
+    assert [words for _, words in biases] == [f"b = {i}" for i in range(10)]
+    assert {"+ 3 more", "+ 2 more"} <= set(texts(picture))
+
+
+@pytest.mark.parametrize(
+    ("model", "things"), [(MLP(1, [1] * 300), "300 neurons"), (MLP(10, [10] * 9), "800 weights")]
+)
+def test_a_model_too_large_to_read_is_refused(model, things):
+    with pytest.raises(ValueError, match=things):
+        draw(model)
 
 
 @pytest.mark.parametrize(
@@ -227,9 +268,54 @@ def test_a_caption_has_every_term_and_the_digits_that_matter(y, caption):
     assert caption in step_through(y).html
 
 
-def test_a_caption_lists_the_paths_that_meet():
+def test_a_caption_adds_up_the_paths_that_meet():
     a = Value(3, "a")
-    assert "gave 1 and 3, so the total is 1 + 3 + 3 = 7" in step_through(a * a + a).html
+    assert captions(a * a + a)[-1].endswith("Earlier edges gave 4, so the total is 4 + 3 = 7")
+
+
+def everywhere(y):
+    """What the table, the picture and the page say, each as one line."""
+    said = [str(explain(y)), " ".join(texts(draw(y))), " ".join(captions(y))]
+    return [" ".join(words.split()) for words in said]
+
+
+@pytest.mark.parametrize(
+    ("t", "formula"),
+    [(1, "-log(p)"), (0, "-log(1 - p)"), (0.25, "-0.25*log(p) - (1 - 0.25)*log(1 - p)")],
+)
+def test_bce_is_written_as_in_the_book_and_its_edge_of_slope_0_is_explained(t, formula):
+    p = sigmoid(Value(1.76, "z"))
+    p.label = "p"
+    for words in everywhere(bce(p, t)):
+        assert f"y = {formula}" in words and words.count("that edge has slope 0") >= 1
+
+
+@pytest.mark.parametrize("t", [0, 0.25, 1])
+@pytest.mark.parametrize("z", [-800, -40, -1.76, 0.3, 40.123456])
+def test_bces_caption_can_be_redone_even_where_the_probability_is_rounded(z, t):
+    line = captions(bce(sigmoid(Value(z)), t))[2].split("<small>")[0]
+    *_, arithmetic, result = line.split(" = ")
+    with mpmath.workdps(400):
+        exact = eval(arithmetic, {"log": mpmath.log, "sigmoid": mpmath.sigmoid})
+    assert float(exact) == pytest.approx(float(result), rel=1e-3, abs=0)
+
+
+def test_bce_of_any_other_probability_explains_its_steps_with_0_and_1():
+    for words in everywhere(bce(Value(0.8, "p"), 1)):
+        assert "v6 = log(1 + v5)" in words and "switches one half off" in words
+
+
+@pytest.mark.parametrize("loss", [lambda z: cross_entropy(z, 0), lambda z: softmax(z)[0]])
+def test_subtracting_the_largest_logit_is_explained(loss):
+    table, picture, page = everywhere(loss([Value(1, "a"), Value(2, "b"), Value(0, "c")]))
+    reason = "the largest logit is subtracted from every logit, itself too"
+    assert table.count(reason) == picture.count(reason) == 1
+    assert re.search(rf"exp\(b - b\) = exp\(2 - 2\) = 1<small>[^<]*{reason}", page)
+
+
+def test_a_tensors_picture_writes_a_layer_and_bce_as_formulas():
+    shown = texts(draw(bce(TensorLayer(2, 1, "sigmoid")([[1, 2]]), [[1]])))
+    assert "v1 = A x − b" in shown and any("*log(" in words for words in shown)
 
 
 def test_explain_has_every_term_and_the_digits_that_matter():
@@ -240,10 +326,8 @@ def test_explain_has_every_term_and_the_digits_that_matter():
 
 
 def test_every_sum_and_product_on_a_lecture_page_can_be_redone_from_its_digits():
-    page = step_through(mse(MLP(3, [4, 4, 1], seed=0)([2, 3, -1]), 1)).html
-    slides = json.loads(re.search(r"slides = (\[.*\]), last", page)[1])
-    captions = " ; ".join(slide["caption"] for slide in slides)
-    sums = re.findall(r"(?:= |<td>|total )([-+*×()\d.e ]+) = (-?[\d.e-]+)", captions)
+    page = " ; ".join(captions(mse(MLP(3, [4, 4, 1], seed=0)([2, 3, -1]), 1)))
+    sums = re.findall(r"(?:= |<td>|total )([-+*×()\d.e ]+) = (-?[\d.e-]+)", page)
     assert len(sums) > 80  # 71 edges, 12 totals, and the forward pass
     for arithmetic, result in sums:
         assert eval(arithmetic.replace("×", "*")) == pytest.approx(float(result), rel=1e-3)
