@@ -9,15 +9,18 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+# On one thread, processor time leaves out the moments in which another program had the core.
+clock = time.process_time if os.environ.get("OMP_NUM_THREADS") == "1" else time.perf_counter
+
 
 def seconds_per_call(step: Callable[[], object], calls: int, warm_up: int = 2) -> float:
     """The mean over `calls`, so that the garbage collector's pauses count."""
     for _ in range(warm_up):
         step()
-    start = time.perf_counter()
+    start = clock()
     for _ in range(calls):
         step()
-    return (time.perf_counter() - start) / calls
+    return (clock() - start) / calls
 
 
 def peak_megabytes() -> float:

@@ -1,16 +1,16 @@
-"""This checkout beside another, through the calls that users make.
+"""This checkout beside another, through the calls that users make, taking turns in one process.
 
 git worktree add ../earlier COMMIT && python versions.py ../earlier [WORD]
 """
 
-import json
 import random
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 from typing import Any
 
-from measure import compete, seconds_per_call
+from measure import seconds_per_call
 
 Job = Callable[[], object]
 
@@ -23,11 +23,8 @@ def jobs(nn: Any) -> dict[str, Callable[[], Job]]:
         return X, [random.randrange(max(2, sizes[-1])) for _ in X]
 
     def model(sizes: list[int], sigma: str, last: str = "identity", tensors: bool = False) -> Any:
-        kind = import_tensors().TensorMLP if tensors else nn.MLP
+        kind = nn.tensor.TensorMLP if tensors else nn.MLP
         return kind(sizes[0], sizes[1:], sigma, output_activation=last, seed=0)
-
-    def import_tensors() -> Any:
-        return __import__("micrograd_nn.tensor").tensor
 
     def fit(sizes: list[int], sigma: str, loss: str, rows: int, tensors: bool = False) -> Job:
         net = model(sizes, sigma, "sigmoid" if loss == "bce" else "identity", tensors)
@@ -95,21 +92,31 @@ def jobs(nn: Any) -> dict[str, Callable[[], Job]]:
     }
 
 
-def time_job(checkout: str, name: str) -> float:
-    sys.path.insert(0, checkout)
-    random.seed(0)
-    job = jobs(__import__("micrograd_nn"))[name]()
-    calls = max(1, int(0.15 / seconds_per_call(job, 1, warm_up=1)))
-    return min(seconds_per_call(job, calls, warm_up=0) for _ in range(3))
+def load(checkout: Path) -> Any:
+    """That checkout's package. An earlier one is forgotten, so that two can share a process."""
+    for name in [name for name in sys.modules if name.startswith("micrograd_nn")]:
+        del sys.modules[name]
+    sys.path.insert(0, str(checkout))
+    nn: Any = __import__("micrograd_nn.tensor")
+    nn.tanh(nn.tensor.Tensor([0]).data)  # the scalar code finds its own backend now, and keeps it
+    return nn
+
+
+def take_turns(rivals: list[Job], rounds: int = 15) -> tuple[float, float, float]:
+    """The median seconds of each, and the median of the second's time over the first's."""
+    calls = max(1, int(0.05 / seconds_per_call(rivals[0], 1, warm_up=1)))
+    times = [[seconds_per_call(job, calls, warm_up=0) for job in rivals] for _ in range(rounds)]
+    theirs, ours = map(median, zip(*times))
+    return theirs, ours, median(second / first for first, second in times)
 
 
 if __name__ == "__main__":
-    if sys.argv[2:3] == ["--time"]:
-        print(json.dumps({"s": time_job(sys.argv[1], sys.argv[3])}))
-    else:
-        checkouts = [str(Path(sys.argv[1]).resolve()), str(Path(__file__).resolve().parents[1])]
-        print("| Job | Theirs, ms | Ours, ms | Our time over theirs |")
-        for name in (name for name in jobs(None) if "".join(sys.argv[2:]) in name):
-            runs = compete(__file__, checkouts, "--time", name)
-            theirs, ours = (run["s"] * 1e3 for run in runs.values())
-            print(f"| {name} | {theirs:.3g} | {ours:.3g} | {ours / theirs:.2f} |", flush=True)
+    both = [jobs(load(folder)) for folder in (Path(sys.argv[1]), Path(__file__).parents[1])]
+    print("| Job | Theirs, ms | Ours, ms | Our time over theirs |")
+    for name in (name for name in both[0] if "".join(sys.argv[2:]) in name):
+        rivals = []
+        for checkout in both:
+            random.seed(0)
+            rivals.append(checkout[name]())
+        theirs, ours, ratio = take_turns(rivals)
+        print(f"| {name} | {theirs * 1e3:.3g} | {ours * 1e3:.3g} | {ratio:.2f} |", flush=True)

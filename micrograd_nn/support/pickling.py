@@ -10,7 +10,7 @@ def row_by_name(op: Any) -> tuple[Any, tuple[object, ...]]:
     formulas = [op.slopes, op.value]
     homes = [str(getattr(formula, "__module__", "")) for formula in formulas]
     has_lambda = any("<" in getattr(formula, "__qualname__", "") for formula in formulas)
-    if has_lambda or homes[0].startswith("micrograd_nn."):
+    if has_lambda or op.is_built_in:
         for home in filter(sys.modules.__contains__, [*homes, "__main__"]):
             for name, row in vars(sys.modules[home]).items():
                 if row is op and name.strip("_0123456789"):  # a notebook calls its results _, _1, …

@@ -20,7 +20,7 @@ from ..training.binary_cross_entropy import bce_of_sigmoid
 from ..value import Value
 from . import own_rows
 from .arrays import Array, as_array, first_fault, is_finite
-from .own_rows import Floats, is_users, ordinary
+from .own_rows import Floats, ordinary
 from .shapes import WholeOp
 from .slopes import NoSlope, slopes_of
 
@@ -63,7 +63,7 @@ def value_of(op: Op, operands: Sequence[Any]) -> Array:
             if isinstance(formula, np.ufunc) and len(operands) != formula.nin:
                 raise TypeError(f"it takes {formula.nin}")  # NumPy would write into one more
             y = formula(*operands)
-        elif isinstance(op, WholeOp) and not is_users(op):
+        elif isinstance(op, WholeOp) and op.is_built_in:
             y = op.value(*operands)
         else:
             y = own_rows.value(op, operands)
@@ -97,7 +97,7 @@ def check_gradients(grads: Mapping[Any, Array]) -> None:
                 # NumPy only gives inf or nan. On Values, that entry raises the right error.
                 numbers = zip(node.inputs, first_fault(edge.slope * grad, node.operands))
                 node.op(*[n if x.is_constant else Value(n) for x, n in numbers]).backward()
-            elif np.isnan(0.0 + edge * grad).any() and is_users(node.op):
+            elif np.isnan(0.0 + edge * grad).any() and not node.op.is_built_in:
                 raise errors.no_slope(node.op.name, node.y, node.operands, ValueError())
             raise errors.too_large(f"The gradient through {errors.step_of(node)}")
 
@@ -113,7 +113,7 @@ def _failure(op: Op, operands: Sequence[Any], error: Exception) -> Exception:
         except ValueError:
             rule = "Counting from the last axis, the sizes must be equal or 1."
             return ValueError(f"{step}: the shapes do not broadcast. {rule}")
-        if errors.needs_floats(error) and is_users(op):
+        if errors.needs_floats(error) and not op.is_built_in:
             return TypeError(f"{op.name} cannot take an array. {errors.NOT_PORTABLE}")
     return errors.no_value(op.name, operands, error)
 
@@ -128,5 +128,5 @@ def _not_finite(op: Op, operands: Sequence[Any], y: Array) -> Exception:
         return ValueError(f"{errors.describe(op.name, operands)} needs at least one entry.")
     if not all(map(is_finite, arrays)):
         return ValueError(f"{op.name} was given nan or inf. Has a .data been set to one?")
-    is_undefined = is_users(op) and np.isnan(y).any()
+    is_undefined = not op.is_built_in and np.isnan(y).any()
     return errors.no_value(op.name, operands, ValueError() if is_undefined else OverflowError())

@@ -12,10 +12,6 @@ from .arrays import Array
 from .shapes import Rule, WholeOp
 
 
-def is_users(op: Op) -> bool:
-    return not str(getattr(op.slopes, "__module__", "")).startswith("micrograd_nn.")
-
-
 def value(op: Op, operands: Sequence[Array]) -> Array:
     if isinstance(op, WholeOp):
         return np.array(op.value(*[x.copy() for x in operands]), dtype=float)
@@ -29,7 +25,7 @@ def slopes(node: Node) -> Sequence[object]:
     op, numbers = node.op, (node.y, *node.operands)
     if not isinstance(op, WholeOp):
         y, *xs = map(_like_floats, numbers)
-        return op.differentiate(y, xs, len(xs), _as_array)  # type: ignore[no-any-return]
+        return op.differentiate(y, xs, _as_array)  # type: ignore[no-any-return]
     rules = op.slopes(*[x.copy() for x in numbers])
     is_complete = isinstance(rules, (tuple, list)) and len(rules) == len(node.inputs)
     if not is_complete or not all(map(callable, rules)):

@@ -32,10 +32,10 @@ def slopes_of(node: Node) -> list["Slope | NoSlope"]:
     """One slope for each of a Tensor's inputs, from its row's second formula."""
     if not node.inputs:
         return []
-    if own_rows.is_users(node.op):
-        slopes = own_rows.slopes(node)  # the same call, on copies, with its answers checked
-    else:
-        slopes = node.op.differentiate(node.y, node.operands, len(node.inputs), lambda s: s)
+    if node.op.is_built_in:
+        slopes = node.op.differentiate(node.y, node.operands)
+    else:  # the same call, on copies that a row of your own is free to edit
+        slopes = own_rows.slopes(node)
     return [
         NoSlope() if x.is_constant else Slope(slope, operand.shape, node.y.ndim)
         for x, operand, slope in zip(node.inputs, node.operands, slopes)

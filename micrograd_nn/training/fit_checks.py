@@ -68,7 +68,7 @@ def check_settings(
 
 def check_first_batch(model: Model, rows: Any, y: object, loss: Loss) -> Any:
     """`outputs_for` the first batch, with the checks that need to see what the model computes."""
-    start, held = next(clock), [n for n in model._nodes() if n.inputs and not n.is_parameter]
+    start, held = next(clock), model._search()[1]
     if is_array(rows):
         outputs = outputs_for(model, rows)
         nodes = _graph_of(outputs)

@@ -1,7 +1,6 @@
 """Layered models against a transcription of the definition, and what they refuse."""
 
 import copy
-import functools
 import math
 import pickle
 import random
@@ -65,8 +64,7 @@ def test_the_backends_match_for_every_loss(N, sigma, sign, rng):
 
 def test_a_broken_rule_makes_verify_fail_at_the_layer_and_entry(monkeypatch):
     right = shapes.affine.slopes
-    wrong = functools.wraps(right)(lambda y, A, x, b, sign: right(y, A.T, x, b, sign))
-    monkeypatch.setattr(shapes.affine, "slopes", wrong)
+    monkeypatch.setattr(shapes.affine, "slopes", lambda y, A, x, b, sign: right(y, A.T, x, b, sign))
     with pytest.raises(AssertionError, match=r"layer 1, A.grad, entry \[\d, \d\]"):
         verify(MLP(2, [2, 2], seed=0), [[1, 2]], [[0, 1]], mse)
 
