@@ -1,4 +1,4 @@
-"""Run each contestant in a process of its own, taking turns, and keep the medians."""
+"""Have the contestants take turns, in one process or each in its own, and keep the medians."""
 
 import json
 import os
@@ -6,7 +6,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 # On one thread, processor time leaves out the moments in which another program had the core.
@@ -23,20 +23,33 @@ def seconds_per_call(step: Callable[[], object], calls: int, warm_up: int = 2) -
     return (clock() - start) / calls
 
 
+def take_turns(
+    rivals: Sequence[Callable[[], object]], rounds: int = 15
+) -> tuple[float, float, float]:
+    """The median seconds of each, and the median of the second's time over the first's."""
+    calls = max(1, int(0.05 / seconds_per_call(rivals[0], 1, warm_up=1)))
+    times = [[seconds_per_call(job, calls, warm_up=0) for job in rivals] for _ in range(rounds)]
+    firsts, seconds = map(statistics.median, zip(*times))
+    return firsts, seconds, statistics.median(second / first for first, second in times)
+
+
 def peak_megabytes() -> float:
     """This process's peak resident memory, as Linux reports it."""
     status = Path("/proc/self/status").read_text()
     return int(status.split("VmHWM:")[1].split()[0]) / 1000
 
 
+def on_threads(threads: int) -> dict[str, str]:
+    """The environment for a process whose libraries use this many threads."""
+    names = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"]
+    return os.environ | dict.fromkeys(names, str(threads))
+
+
 def in_process(script: str, *arguments: object, threads: int = 1) -> dict[str, float]:
     """Run `script` with these arguments. It prints its figures as JSON; we add the wall time."""
-    limits = dict.fromkeys(
-        ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], str(threads)
-    )
     start = time.perf_counter()
     output = subprocess.check_output(
-        [sys.executable, script, *map(str, arguments)], env=os.environ | limits
+        [sys.executable, script, *map(str, arguments)], env=on_threads(threads)
     )
     return {"wall": time.perf_counter() - start, **json.loads(output)}
 

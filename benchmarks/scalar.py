@@ -66,6 +66,27 @@ def expression(engine: str, kind: str) -> Callable[[], None]:
     return step
 
 
+def own_model(engine: str, net: str) -> Callable[[], None]:
+    """Two matrices with a ReLU between, written by hand as in a transformer's block."""
+    from micrograd_nn import dot
+
+    Value, _ = load(engine)
+    nin, hidden, nout = map(int, net.split("-"))
+    A, B, X = (
+        [[Value(random.gauss(0, 0.3)) for _ in range(columns)] for _ in range(rows)]
+        for rows, columns in [(hidden, nin), (nout, hidden), (8, nin)]
+    )
+
+    def linear(W: Any, x: Any) -> Any:
+        return [dot(w, x) if engine == "dot" else sum(a * b for a, b in zip(w, x)) for w in W]
+
+    def step() -> None:
+        loss: Any = sum(y * y for x in X for y in linear(B, [z.relu() for z in linear(A, x)]))
+        loss.backward()
+
+    return step
+
+
 def chain(engine: str, length: str) -> Callable[[], None]:
     def step() -> None:
         y = load(engine)[0](1.0)
@@ -89,6 +110,10 @@ def report() -> None:
         times = [f"{run['s'] * 1e3:.1f} ms ({run['s'] / runs[0]['s']:.1f})" for run in runs]
         memory = ", ".join(f"{run['MB'] - bare:.0f}" for run in runs)
         print("", case, *times, memory, "", sep=" | ", flush=True)
+    own = compete(__file__, ["dot", "ours", "plain"], "own", "16-64-16", rounds=5)
+    print(
+        "By hand, with dot, with sum, and on plain.py:", *(f"{r['s']:.4f} s" for r in own.values())
+    )
     for length in (100_000, 1_000_000):
         run = in_process(__file__, "ours", "chain", length)
         print(f"A chain of {length:,} operations: {run['s']:.2f} s, {run['MB']:.0f} MB in all")
@@ -101,7 +126,8 @@ if __name__ == "__main__":
         random.seed(0)
         engine, task, case = sys.argv[1:]
         build, calls, warm_up = {
-            "net": (training_step, 15, 2), "plain": (expression, 100, 2), "chain": (chain, 1, 0)
+            "net": (training_step, 15, 2), "plain": (expression, 100, 2),
+            "chain": (chain, 1, 0), "own": (own_model, 15, 2),
         }[task]  # fmt: skip
         seconds = seconds_per_call(build(engine, case), calls, warm_up)
         print(json.dumps({"s": seconds, "MB": peak_megabytes()}))

@@ -1,10 +1,12 @@
 """The NumPy backend beside PyTorch, JAX and scikit-learn: one Adam step with cross-entropy.
 
 All in float64, on the same number of threads: python tensors.py [THREADS]
+Only the models that a user would write, in own_models.py: python tensors.py own
 """
 
 import json
 import os
+import subprocess
 import sys
 import warnings
 from collections.abc import Callable
@@ -12,9 +14,14 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from measure import compete, seconds_per_call
+from measure import compete, on_threads, seconds_per_call, take_turns
 
 NETS = ["2-16-16-2 100", "22-16-2 32", "64-64-32-10 64", "784-256-128-10 128"]
+OWN = [  # a model, and its batch, length and width
+    "embedding_mlp 64 3 100", "transformer 16 8 16", "transformer 32 16 48", "recurrent 32 20 32",
+    "embedding_mlp 24 5 40", "embedding_mlp 256 8 200", "transformer 8 12 32",
+    "transformer 64 32 64", "recurrent 8 50 16", "recurrent 64 12 96",
+]  # fmt: skip
 Step = Callable[[Any, Any], object]
 
 
@@ -123,6 +130,20 @@ def train_digits(engine: str, path: str) -> None:
             step(X[rows], y[rows])
 
 
+def report_own_models() -> None:
+    """The two libraries take turns in this process. Their losses must agree, step for step."""
+    from own_models import training_step
+
+    print("µs per step on one thread | ours | PyTorch | times our time")
+    for line in OWN:
+        name, *sizes = line.split()
+        steps = [training_step(engine, name, *map(int, sizes)) for engine in ("ours", "PyTorch")]
+        for _ in range(3):
+            assert abs(steps[0]() - steps[1]()) < 1e-9
+        ours, theirs, ratio = take_turns(steps)
+        print(f"{line} | {ours * 1e6:.0f} | {theirs * 1e6:.0f} | {ratio:.2f}", flush=True)
+
+
 def report(threads: int) -> None:
     from tempfile import TemporaryDirectory
 
@@ -155,5 +176,10 @@ if __name__ == "__main__":
     elif len(sys.argv) == 3:
         train_digits(*sys.argv[1:])
         print("{}")
+    elif sys.argv[1:] == ["own"] and os.environ.get("OMP_NUM_THREADS") == "1":
+        report_own_models()
     else:
-        report(int(sys.argv[1]) if sys.argv[1:] else 1)
+        threads = int(sys.argv[1]) if sys.argv[1:] not in ([], ["own"]) else 1
+        subprocess.run([sys.executable, __file__, "own"], env=on_threads(1), check=True)
+        if sys.argv[1:] != ["own"]:
+            report(threads)

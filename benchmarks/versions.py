@@ -7,10 +7,9 @@ import random
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
 from typing import Any
 
-from measure import seconds_per_call
+from measure import take_turns
 
 Job = Callable[[], object]
 
@@ -100,14 +99,6 @@ def load(checkout: Path) -> Any:
     nn: Any = __import__("micrograd_nn.tensor")
     nn.tanh(nn.tensor.Tensor([0]).data)  # the scalar code finds its own backend now, and keeps it
     return nn
-
-
-def take_turns(rivals: list[Job], rounds: int = 15) -> tuple[float, float, float]:
-    """The median seconds of each, and the median of the second's time over the first's."""
-    calls = max(1, int(0.05 / seconds_per_call(rivals[0], 1, warm_up=1)))
-    times = [[seconds_per_call(job, calls, warm_up=0) for job in rivals] for _ in range(rounds)]
-    theirs, ours = map(median, zip(*times))
-    return theirs, ours, median(second / first for first, second in times)
 
 
 if __name__ == "__main__":

@@ -1,42 +1,54 @@
 """How a model meets a whole table, in `predict` and `fit`. `TensorModel` has its own versions."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
+from . import lost_leaves, tables
 from .backend import is_array
 from .base_node import BaseNode
 from .column_names import check_columns, column_names, rereadable
 from .floats import convert
 from .own_code import is_built_in
-from .tables import as_list, is_list, read_table
 
 
 class BaseModel:
+    parameters: Callable[..., list[Any]]
     fitted_columns: list[str] | None = None  # their names, if `fit` was given a table with names
+    _example_shape: tuple[int, ...] | None = None  # as `fit` gave them to a user's `forward`
     _holds_tensors = False
+    _read: Any = staticmethod(tables.read_table)
 
-    def parameters(self) -> list[Any]:
-        raise NotImplementedError
+    def __init_subclass__(cls, **options: object) -> None:
+        super().__init_subclass__(**options)
+        if not cls.__module__.startswith("micrograd_nn."):
+            lost_leaves.check_class(cls)
 
     def predict(self, X: object) -> Any:
         """The outputs for each row of X, as plain floats."""
-        return [_numbers(y) for y in self._outputs(self._read_examples(X))]  # one graph at a time
+        return [_numbers(self._output(x)) for x in self._to_predict(X)]  # one graph at a time
 
     def _by_position(self, x: object) -> object:
         """One example. A row of a pandas table is checked by name, and then goes by position."""
         if isinstance(x, list):
             return x
         self._check_columns(column_names(x, is_table=False))
-        return as_list(x) if hasattr(type(x), "iloc") else x
+        return tables.as_list(x) if hasattr(type(x), "iloc") else x
 
     def _check_columns(self, names: list[str] | None) -> None:
         check_columns(names, self.fitted_columns)
 
-    def _read_examples(self, X: object) -> Any:
+    def _to_predict(self, X: object) -> Any:
+        rows, fitted = self._read_examples(X), self._example_shape
+        if fitted not in (None, (), (1,)) and len(tables.shape_of(rows)) == 1:
+            raise tables.wrong_shape("X", tables.shape_of(rows), fitted)
+        return rows
+
+    def _read_examples(self: Any, X: object) -> Any:
         X = rereadable(X)
         self._check_columns(column_names(X))
         if is_built_in(self):
-            return self._read(X, "X", getattr(self, "nin", None))
+            return self._read(X, "X", self.nin)
         if {is_array(p) for p in self.parameters()} - {self._holds_tensors}:
             raise TypeError(
                 f"{type(self).__name__} holds nodes of the other backend. For Values, one example "
@@ -45,12 +57,15 @@ class BaseModel:
             )
         return self._read(X, "X")
 
-    def _read(self, table: object, name: str, width: int | None = None) -> Any:
-        return read_table(table, name, width)
+    def _outputs(self, rows: Any) -> Any:
+        """The outputs for a batch, with their graph."""
+        return [self._output(x) for x in rows]
 
-    def _outputs(self: Any, rows: Any) -> Any:
-        """Each row is copied, in case `forward` edits its x."""
-        return (self(deepcopy(x) if isinstance(x[0], list) else x.copy()) for x in rows)
+    def _output(self: Any, x: Any) -> Any:
+        """A flat X is one column, unless `fit` found otherwise. `forward` may edit its copy."""
+        if not isinstance(x, list):
+            return self(x if self._example_shape == () else [x])
+        return self(deepcopy(x) if isinstance(x[0], list) else x.copy())
 
 
 def _numbers(y: Any) -> object:
@@ -58,4 +73,4 @@ def _numbers(y: Any) -> object:
         return y.data
     if isinstance(y, dict):
         return {name: _numbers(head) for name, head in y.items()}
-    return [_numbers(entry) for entry in as_list(y)] if is_list(y) else convert(y)
+    return [_numbers(entry) for entry in tables.as_list(y)] if tables.is_list(y) else convert(y)

@@ -21,7 +21,7 @@ from ..value import Value
 from . import own_rows
 from .arrays import Array, as_array, first_fault, is_finite
 from .own_rows import Floats, ordinary
-from .shapes import WholeOp
+from .shapes import Move, WholeOp
 from .slopes import NoSlope, slopes_of
 
 VALUES: dict[Op, Callable[..., Any]] = {
@@ -69,7 +69,7 @@ def value_of(op: Op, operands: Sequence[Any]) -> Array:
             y = own_rows.value(op, operands)
     except errors.FAULTS as error:
         raise _failure(op, operands, error) from error
-    if not is_finite(y):
+    if not isinstance(op, Move) and not is_finite(y):
         raise _not_finite(op, operands, y)
     return np.asarray(y)
 
@@ -77,6 +77,8 @@ def value_of(op: Op, operands: Sequence[Any]) -> Array:
 @np.errstate(all="ignore")
 def apply(op: Op, xs: Sequence[object]) -> Array | float:
     """op(*xs) for plain arrays, with no graph."""
+    if len(xs) == 1 and type(xs[0]) is np.ndarray and xs[0].ndim:  # as in a slope's formula
+        return value_of(op, [as_array(xs[0], copy=False)])
     y = value_of(op, [as_array(ordinary(x), copy=False) for x in xs])
     if not y.ndim:
         return float(y)
@@ -88,7 +90,7 @@ def check_gradients(grads: Mapping[Any, Array]) -> None:
     if all(is_finite(g) for x, g in grads.items() if not (x.inputs or x.is_constant)):
         return  # they always trickle down to a leaf
     for node, grad in reversed(list(grads.items())):
-        if not is_finite(grad):
+        if not node.is_constant and not is_finite(grad):
             raise errors.too_large(f"The gradient that reaches {errors.step_of(node)}")
         for edge in slopes_of(node):
             if isinstance(edge, NoSlope) or is_finite(0.0 + edge * grad):

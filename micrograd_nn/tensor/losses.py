@@ -8,19 +8,22 @@ array([[0.25, 0.75],
 import numpy as np
 
 from ..training.loss_checks import check_classes
+from . import quick
 from .arrays import Array
 from .shapes import Rules, WholeOp
 from .tensor import Tensor
 
 
 def _softmax(z: Array) -> Array:
-    e = np.exp(z - z.max(axis=-1, keepdims=True))
-    return np.asarray(e / e.sum(axis=-1, keepdims=True))
+    tops = quick.rows(z).T.copy().max(axis=0)  # as z.max(axis=-1), which is slow on short rows
+    e: Array = np.exp(z - tops.reshape(*z.shape[:-1], 1))
+    e /= quick.total(e, axis=-1, keepdims=True)
+    return e
 
 
 def _softmax_slopes(p: Array, z: Array) -> Rules:
     """∂pᵢ/∂zⱼ is pᵢ(1 − pⱼ) for i = j, and −pᵢpⱼ otherwise. So zⱼ gets pⱼ(gⱼ − Σᵢ gᵢpᵢ)."""
-    return (lambda g: p * (g - (g * p).sum(axis=-1, keepdims=True)),)
+    return (lambda g: p * (g - quick.total(g * p, axis=-1, keepdims=True)),)
 
 
 SOFTMAX = WholeOp("softmax", _softmax, _softmax_slopes)
@@ -52,7 +55,9 @@ def cross_entropy(z: Tensor | Array, classes: Array) -> Tensor | float:
     columns -= np.maximum.reduce(columns)
     e = np.exp(columns)
     totals = np.add.reduce(e)
-    loss = np.add.reduce(np.log(totals) - columns.T[truth.T]) / N
-    slopes = ((e / totals - truth) / N).T.reshape(numbers.shape)
+    loss = np.add.reduce(np.log(totals) - columns[truth]) / N  # a sum, so their order is no matter
+    e /= totals
+    e -= truth
+    slopes = (e / N).T.reshape(numbers.shape)
     node = Tensor.record(CROSS_ENTROPY, (z,), loss, slopes)
     return node if isinstance(z, Tensor) else node.item()

@@ -56,6 +56,8 @@ class Slope:
             g = np.array(g, ndmin=self.ndim)
         if callable(self.slope):
             self.part = self.slope(g)
+        elif type(self.slope) is float and self.slope == 1:  # as for +, which only hands g on
+            self.part = g.copy() if g.shape == self.shape else unbroadcast(g, self.shape)
         else:
             self.part = unbroadcast(self.slope * g, self.shape)
         return self

@@ -1,6 +1,5 @@
 """How `fit` reads its data, and what it makes sure of before it changes a single weight."""
 
-from collections.abc import Callable
 from typing import Any
 
 from ..graph import clock, history
@@ -8,14 +7,14 @@ from ..model import Model
 from ..support.arguments import USE_NUMPY, count
 from ..support.backend import is_array
 from ..support.column_names import check_rows_match
+from ..support.lost_leaves import STALE
 from ..support.own_code import is_built_in
 from ..support.tables import flatten, shape_of
 from ..value import Node
-from . import losses
+from . import columns, losses
+from .columns import Loss, as_vector
 from .loss_checks import check_classes, check_probabilities, check_signs
 from .optimizers import Optimizer
-
-Loss = Callable[[Any, Any], Any]
 
 MAX_GRAPH_BYTES = 2_000_000_000
 # Upper bounds for a backward pass. An output pays for its loss term, and a cell for its table.
@@ -23,7 +22,7 @@ BYTES = {"node": 520, "operand": 16, "output": 4500, "cell": 64}
 
 
 def read_data(model: Model, X: object, y: object) -> tuple[Any, Any]:
-    """X and y in the model's own form, lists or arrays. A y of one column becomes a vector."""
+    """X and y in the model's own form, lists or arrays."""
     if not isinstance(model, Model):
         raise TypeError(
             f"fit needs a model, not a {type(model).__name__}. For your own, subclass Model, "
@@ -33,21 +32,7 @@ def read_data(model: Model, X: object, y: object) -> tuple[Any, Any]:
     if len(rows) != len(targets):
         raise ValueError(f"X has {len(rows)} rows, but y has {len(targets)}. Give one per row.")
     check_rows_match(X, y)
-    return rows, _as_vector(targets)
-
-
-def outputs_for(model: Model, rows: object) -> Any:
-    """The model's outputs for a batch, with their graph. As for y, one column is a vector."""
-    outputs = model._outputs(rows)
-    if model._holds_tensors:
-        return _as_vector(outputs) if is_array(outputs) else outputs  # or several heads
-    return _as_vector(list(outputs))
-
-
-def _as_vector(batch: Any) -> Any:
-    if shape_of(batch)[1:] != (1,):
-        return batch
-    return batch.reshape(-1) if is_array(batch) else [row[0] for row in batch]
+    return rows, targets
 
 
 def check_settings(
@@ -66,29 +51,36 @@ def check_settings(
         )
 
 
-def check_first_batch(model: Model, rows: Any, y: object, loss: Loss) -> Any:
-    """`outputs_for` the first batch, with the checks that need to see what the model computes."""
+def first_batch(model: Model, rows: Any, y: Any, all_y: object, loss: Loss) -> tuple[Any, Loss]:
+    """Its outputs, and the loss in the form that suits them."""
+    if len(shape_of(rows)) == 1 and not is_built_in(model):
+        ready = columns.loss_for_flat_rows(loss, model, rows, y, all_y)
+        return checked_outputs(model, rows, all_y, loss), ready
+    outputs = checked_outputs(model, rows, all_y, loss)
+    if not is_built_in(model):
+        model._example_shape = shape_of(rows)[1:]
+    return outputs, columns.loss_for_outputs(loss, model, outputs, y, all_y)
+
+
+def checked_outputs(model: Model, rows: Any, y: object, loss: Loss) -> Any:
+    """The outputs for a batch, after the checks that need to see what the model computes."""
     start, held = next(clock), model._search()[1]
     if is_array(rows):
-        outputs = outputs_for(model, rows)
+        outputs = model._outputs(rows)
         nodes = _graph_of(outputs)
     else:
-        outputs = outputs_for(model, rows[:1])
+        outputs = model._outputs(rows[:1])
         nodes = _graph_of(outputs)
         _check_memory(rows, [n for n in nodes if n.is_constant or n.born > start], outputs)
-        outputs += outputs_for(model, rows[1:])
+        outputs += model._outputs(rows[1:])
 
     if not nodes.isdisjoint(held):
-        raise ValueError(
-            f"{type(model).__name__} uses an attribute that was computed from nodes outside "
-            "`forward`, which training would never change. Compute it inside `forward`, or make it "
-            "a leaf: Tensor(0.1 * array), not 0.1 * Tensor(array). To keep a state, keep its .data."
-        )
+        raise ValueError(f"{type(model).__name__} {STALE}")
     # A bad label would otherwise wait for its batch, with training half done.
     if loss is losses.cross_entropy:
         for z in flatten(outputs[0] if isinstance(outputs, list) else outputs):
             losses.check_raw([z], "cross_entropy")
-        if len(shape_of(outputs)) > 1:
+        if len(shape_of(as_vector(outputs))) > 1:
             check_classes(y, shape_of(outputs)[-1])
     elif loss is losses.hinge:
         check_signs(y)

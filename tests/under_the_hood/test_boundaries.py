@@ -216,3 +216,8 @@ def test_a_gradient_of_none_counts_as_zero():
     first, second, _ = model.parameters()
     first.grad, second.grad = None, 8**0.5
     assert list(plot_gradient_sizes(model).lines[0].get_ydata()) == pytest.approx([2])
+
+
+def test_labels_may_be_a_column_of_booleans():
+    x0, x1 = boundary_on(plotted(OwnOnArrays(), X, [[False], [True]]))
+    assert np.allclose(x0 + 0.37 * x1, 0.2, atol=1e-3)

@@ -74,3 +74,17 @@ def test_a_neurons_one_node_equals_the_sum_that_its_docstring_writes_out():
         ours, theirs = self.pre_activation(x), eval(written_out, {"self": self, "x": x})
         assert ours == theirs
         assert all(ours.gradients()[v] == theirs.gradients()[v] for v in [*self.parameters(), *x])
+
+
+def test_the_manual_follows_a_product_call_by_call(project):
+    a, b, calls = Value(2), Value(-3), []
+
+    def note(frame, event, _):
+        if event == "call" and "<" not in frame.f_code.co_qualname:
+            calls.append((frame.f_code.co_qualname, Path(frame.f_code.co_filename).name))
+
+    sys.setprofile(note)
+    (a * b).backward()
+    sys.setprofile(None)
+    page = (project / "docs/architecture.md").read_text("utf-8")
+    assert calls == re.findall(r"\n\| `([\w.]+)` \| `(\w+\.py)` \|", page)

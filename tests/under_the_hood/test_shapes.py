@@ -1,6 +1,7 @@
 """Tensor's shape operations against arrays of Values, on which NumPy just loops."""
 
 import functools
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -8,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from micrograd_nn import Value, dot, maximum, softmax
-from micrograd_nn.tensor import Tensor, TensorLayer, concatenate, stack
+from micrograd_nn import Value, dot, gradcheck, maximum, softmax
+from micrograd_nn.tensor import Tensor, TensorLayer, WholeOp, concatenate, stack
 
 shapes = arrays.array_shapes(min_dims=1, max_dims=3, max_side=3)
 
@@ -130,3 +131,64 @@ def test_dot_and_maximum_take_tensors():
 def test_shapes_that_do_not_fit_are_named(f, words):
     with pytest.raises(ValueError, match=words):
         f(Tensor(np.ones((2, 3))))
+
+
+def test_mt_transposes_each_matrix_of_a_stack():
+    compare(lambda x: x.mT, (2, 3, 4))
+
+
+def test_rows_picked_in_a_loop_by_lists_and_from_a_transposed_gradient_add_up():
+    def pick(x):
+        return sum(row * k for k, row in enumerate(x)) + x[[-1, 2, 0]].sum(0) + (x.T * 2).sum(1)
+
+    compare(pick, (3, 4))
+    compare(lambda x: x[np.array([[1, -1], [1, 0]], np.int8)], (2, 200))
+
+
+def test_picking_a_row_makes_no_array_of_the_whole_size():
+    x = Tensor(np.ones((200, 1000)))
+    y = sum(row.sum() for row in x)
+    tracemalloc.start()
+    y.backward()
+    used = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert used < 2.5 * x.grad.nbytes and (x.grad == 1).all()  # x's gradient, and the rows' own
+
+
+def product(slopes):
+    return WholeOp("product", np.matmul, slopes)
+
+
+def test_a_whole_op_of_your_own_is_differentiated_and_checked():
+    right = product(lambda y, a, b: (lambda g: g @ b.T, lambda g: a.T @ g))
+    compare(right, (2, 3), (3, 4), loops=np.matmul)
+    a, b = np.random.default_rng(0).normal(size=(2, 3, 3))
+    gradcheck(right, a, b)
+    assert np.array_equal(right(a, b), a @ b)
+    with pytest.raises(AssertionError, match="finite differences"):
+        gradcheck(product(lambda y, a, b: (lambda g: g @ b, lambda g: a.T @ g)), a, b)
+
+
+@pytest.mark.parametrize(
+    ("slopes", "words"),
+    [
+        (lambda y, a, b: (b.T, a.T), "function of the result's gradient"),
+        (lambda y, a, b: (lambda g: g @ b.T,), "one slope per operand"),
+        (lambda y, a, b: (lambda g: g @ b.T, lambda g: g.T @ a), r"Slope 1.*\(4, 3\).*\(3, 4\)"),
+        (lambda y, a, b: (lambda g: g @ b, lambda g: a.T @ g), "Slope 0 of product"),
+    ],
+)
+def test_a_slip_in_a_whole_op_is_named(slopes, words):
+    with pytest.raises((TypeError, ValueError), match=words):
+        product(slopes)(Tensor(np.ones((2, 3))), Tensor(np.ones((3, 4)))).sum().backward()
+
+
+def test_a_whole_op_that_edits_or_keeps_its_arrays_harms_nothing():
+    def double(x):
+        x *= 2
+        return x
+
+    x, ones = Tensor([1, 2]), np.ones(2)
+    y = WholeOp("double", double, lambda y, x: (double,))(x)
+    (WholeOp("sum", np.sum, lambda y, x: (lambda g: ones,))(y) + y.sum()).backward()
+    assert [a.tolist() for a in (x.data, y.grad, x.grad, ones)] == [[1, 2], [2, 2], [4, 4], [1, 1]]

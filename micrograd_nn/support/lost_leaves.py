@@ -1,0 +1,42 @@
+"""Two ways of writing a model in which a leaf would silently never be trained. Both are refused."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from ..graph import clock, history
+from .tables import flatten
+
+STALE = (
+    "has an attribute that was computed from nodes outside `forward`, which training would never "
+    "change. Compute it inside `forward`, or make it a leaf: Tensor(0.1 * array), not "
+    "0.1 * Tensor(array). To keep a state or a constant, keep its .data."
+)
+
+
+def check_class(cls: Any) -> None:
+    """For a user's subclass of `Model`, as it is defined."""
+    leaves, results = cls._search([x for base in cls.__mro__ for x in vars(base).values()])
+    if leaves or results:
+        raise TypeError(
+            f"{cls.__name__} has a node on the class, where all its instances and copies would "
+            "share it. Make it in __init__, as self.w = ..., or keep a constant as a plain number."
+        )
+    for name in vars(cls).keys() & {"__init__", "__post_init__"}:
+        setattr(cls, name, _checked(getattr(cls, name)))
+
+
+def _checked(build: Callable[..., None]) -> Callable[..., None]:
+    @wraps(build)
+    def build_and_check(model: Any, *settings: object, **options: object) -> None:
+        start = next(clock)
+        build(model, *settings, **options)
+        leaves, results = model._search()
+        # An inner layer may keep the output of a trial run. That hides no leaf, and is not ours.
+        ours = {id(x) for x in flatten(list(vars(model).values()))}
+        hidden = set(history(*results)).difference(leaves)
+        copied = history(*[result for result in results if id(result) in ours])
+        if any(node.born > start and not node.inputs for node in [*hidden, *copied]):
+            raise ValueError(f"{type(model).__name__} {STALE}")
+
+    return build_and_check

@@ -1,0 +1,51 @@
+"""Quicker ways to some of NumPy's results. There is no calculus here: each says what it equals.
+
+NumPy has a fixed cost for each row or matrix that it loops over, and ours are many and small. One
+large matrix product has no such cost.
+"""
+
+from functools import lru_cache
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from .arrays import Array, Axis
+
+
+def matmul(a: Array, b: Array) -> Any:
+    """a @ b."""
+    if a.ndim < 2 or b.ndim != 2 or not a.size:
+        return a @ b
+    return a.dot(b) if a.ndim == 2 else rows(a).dot(b).reshape(*a.shape[:-1], b.shape[1])
+
+
+def rows(x: Array) -> Array:
+    """All the rows of x, as one matrix."""
+    return x if x.ndim == 2 else x.reshape(-1, x.shape[-1])
+
+
+def total(x: Array, axis: Axis, keepdims: bool = False) -> Any:
+    """x.sum(axis, keepdims=keepdims). A product with ones sums along the last axis."""
+    if axis in (-1, x.ndim - 1, (x.ndim - 1,)) and x.ndim > 1 and x.size:
+        return rows(x).dot(_filled(x.shape[-1], 1.0)).reshape(x.shape[:-1] + (1,) * keepdims)
+    return x.sum(axis, keepdims=keepdims)
+
+
+def sum_of_rows(x: Array, factor: float = 1.0) -> Any:
+    """factor * x.sum(axis=0)."""
+    if x.ndim == 2:
+        return _filled(len(x), float(factor)).dot(x)
+    return sum_of_rows(x.reshape(len(x), prod(x.shape[1:])), factor).reshape(x.shape[1:])
+
+
+def add_at(x: Array, key: tuple[Any, ...], g: Array) -> None:
+    """np.add.at(x, key, g), which is far quicker when it is given single entries and not rows."""
+    if len(key) == 1 and key[0].dtype.kind == "i" and x.size and x.flags.c_contiguous:
+        width = x.size // len(x)
+        entries = key[0].reshape(-1, 1).astype(int) * width + np.arange(width)
+        x, key, g = x.reshape(-1), (entries.ravel(),), g.ravel()
+    np.add.at(x, key, g)
+
+
+_filled = lru_cache(maxsize=16)(np.full)
