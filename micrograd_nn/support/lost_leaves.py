@@ -5,8 +5,8 @@ from functools import wraps
 from typing import Any
 
 from ..graph import clock, history
-from .tables import flatten
 
+TAKE_DATA = ("index", "weighted sum")  # the rows whose data is not among their inputs
 STALE = (
     "has an attribute that was computed from nodes outside `forward`, which training would never "
     "change. Compute it inside `forward`, or make it a leaf: Tensor(0.1 * array), not "
@@ -31,12 +31,13 @@ def _checked(build: Callable[..., None]) -> Callable[..., None]:
     def build_and_check(model: Any, *settings: object, **options: object) -> None:
         start = next(clock)
         build(model, *settings, **options)
-        leaves, results = model._search()
-        # An inner layer may keep the output of a trial run. That hides no leaf, and is not ours.
-        ours = {id(x) for x in flatten(list(vars(model).values()))}
-        hidden = set(history(*results)).difference(leaves)
-        copied = history(*[result for result in results if id(result) in ours])
-        if any(node.born > start and not node.inputs for node in [*hidden, *copied]):
+        leaves, results = map(set, model._search())
+        # The output of a trial run may be kept: it hides no leaf, and data went into it.
+        lost = set(history(*results)) - leaves
+        for result in results:
+            if result.op.name not in TAKE_DATA and leaves.issuperset(result.inputs):
+                lost.update(result.inputs)  # a copy of a weight, such as self.A.T
+        if any(node.born > start and not node.inputs for node in lost):
             raise ValueError(f"{type(model).__name__} {STALE}")
 
     return build_and_check

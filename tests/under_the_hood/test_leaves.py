@@ -23,7 +23,7 @@ def test_micrograds_way_to_add_an_operation_is_pointed_to_op():
             kind(20.0, (kind(3),), "exp")
 
 
-@pytest.mark.parametrize("compute", [lambda m, w: 0.1 * w, lambda m, w: [m.b * 1]])
+@pytest.mark.parametrize("compute", [lambda m, w: 0.1 * w, lambda m, w: [-m.b]])
 def test_a_weight_computed_in_init_is_refused_before_any_loop(node, compute):
     class Mine(Model):
         def __init__(self):
@@ -44,6 +44,7 @@ def test_a_kept_output_and_a_weight_computed_from_an_argument_stay_legal(node):
     class Keeps(Model):
         def __init__(self):
             self.w = node(2)
+            self(3)  # a trial run
 
         def __call__(self, x):
             self.out = self.w * x
@@ -52,7 +53,6 @@ def test_a_kept_output_and_a_weight_computed_from_an_argument_stay_legal(node):
     class Outer(Model):
         def __init__(self, log_gain):
             self.gain, self.layer = log_gain.exp(), Keeps()
-            self.layer(1)  # a trial run
 
     assert Outer(node(0)).parameters() == [2]
 
