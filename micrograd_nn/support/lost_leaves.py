@@ -32,11 +32,13 @@ def _checked(build: Callable[..., None]) -> Callable[..., None]:
         start = next(clock)
         build(model, *settings, **options)
         leaves, results = map(set, model._search())
-        # The output of a trial run may be kept: it hides no leaf, and data went into it.
-        lost = set(history(*results)) - leaves
-        for result in results:
-            if result.op.name not in TAKE_DATA and leaves.issuperset(result.inputs):
-                lost.update(result.inputs)  # a copy of a weight, such as self.A.T
+        # The output of a trial run may be kept. Both the parameters and data went into that.
+        live = set(leaves)
+        for node in history(*results):
+            if not live.isdisjoint(node.inputs):
+                live.add(node)
+        copies = [y for y in results if leaves.issuperset(y.inputs) and y.op.name not in TAKE_DATA]
+        lost = history(*(results - live), *copies)  # as 0.1 * Tensor(array), and as self.A.T
         if any(node.born > start and not node.inputs for node in lost):
             raise ValueError(f"{type(model).__name__} {STALE}")
 

@@ -44,7 +44,7 @@ def test_a_kept_output_and_a_weight_computed_from_an_argument_stay_legal(node):
     class Keeps(Model):
         def __init__(self):
             self.w = node(2)
-            self(3)  # a trial run
+            self(node(3))  # a trial run
 
         def __call__(self, x):
             self.out = self.w * x
