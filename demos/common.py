@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-IN_NOTEBOOK = "ipykernel" in sys.modules
+IN_NOTEBOOK = "ipykernel" in sys.modules or "pyodide_kernel" in sys.modules  # JupyterLite's
 options = argparse.Namespace(seed=0, out=None, heart=None)
 
 

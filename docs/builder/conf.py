@@ -1,0 +1,16 @@
+"""Sphinx's settings."""
+
+project = html_title = "micrograd_nn"
+extensions = ["myst_nb"]
+
+nb_execution_mode = "off"  # reading.py has run the lessons
+nb_merge_streams = True  # one box for each table
+nb_output_stderr = "remove"  # progress bars
+myst_heading_anchors = 3
+smartquotes = False  # or --seed would get a dash
+highlight_language = "text"
+
+html_theme = "furo"
+html_static_path = ["static"]
+html_css_files = ["site.css"]
+html_copy_source = html_show_copyright = html_use_index = False

@@ -1,0 +1,41 @@
+"""The user's FOLDER. A build lists the files that it puts there, and replaces no others."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from .steps import BuildError, write
+
+LIST = ".built-files"
+
+
+def check(folder: Path) -> None:
+    """Before the work, not after. Hidden files such as .git do not count."""
+    if folder.is_file():
+        raise BuildError(f"{folder} is a file. Name a new or empty folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (folder / LIST).exists() and any(folder.glob("[!.]*")):
+        raise BuildError(
+            f"{folder} holds other files, and no earlier build. Name a new or empty folder."
+        )
+
+
+def fill(folder: Path, site: Path) -> None:
+    """Put `site` in the place of the earlier build."""
+    listed = (folder / LIST).read_text("utf-8").splitlines() if (folder / LIST).exists() else []
+    old, new = files_in(folder) & set(listed), files_in(site)
+    if in_the_way := sorted(name for name in new - old if (folder / name).exists()):
+        raise BuildError(
+            f"It would overwrite {folder / in_the_way[0]}, which no build made. Move that away."
+        )
+    write(folder / LIST, "\n".join(sorted(old | new)))  # first, in case we are interrupted
+    for name in old - new:
+        (folder / name).unlink()
+        with suppress(OSError):  # its folder goes too, if that is now empty
+            (folder / name).parent.rmdir()
+    shutil.copytree(site, folder, dirs_exist_ok=True)
+    write(folder / LIST, "\n".join(sorted(new)))
+
+
+def files_in(folder: Path) -> set[str]:
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}

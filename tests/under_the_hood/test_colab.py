@@ -1,0 +1,40 @@
+"""The manual's recipe for Colab, in a new environment whose kernel is already running."""
+
+import os
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+pytestmark = pytest.mark.skipif(not os.environ.get("SITE"), reason="set SITE=1 to install it")
+
+COLAB = ["ipykernel", "numpy==2.0.*", "matplotlib==3.10.*", "scikit-learn==1.6.*", "tqdm"]
+
+
+def test_after_the_recipe_lessons_run_and_exercises_are_marked(project, tmp_path, monkeypatch):
+    manual = (project / "docs/website.md").read_text("utf-8")
+    recipe, lesson = re.findall(r"(?s)```ipython\n(.*?)```", manual)
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "colab"], check=True)
+    subprocess.run([tmp_path / "colab/bin/pip", "install", "-q", *COLAB], check=True)
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "colab/share/jupyter"))
+    kernel = tmp_path / "colab/share/jupyter/kernels/python3/kernel.json"
+    kernel.write_text(kernel.read_text().replace('"python",', f'"{tmp_path}/colab/bin/python",', 1))
+    for name in ("PYTHONPATH", "MPLBACKEND"):
+        monkeypatch.delenv(name, raising=False)
+
+    cells = [
+        "import matplotlib.pyplot, numpy, sys; print(sys.prefix)",  # Colab starts with these loaded
+        recipe.replace("URL", f'"{project}"'),
+        lesson,
+        (project / "demos/03_activations.py").read_text("utf-8"),
+        (project / "demos/exercises/01_chain_rule_by_hand.py").read_text("utf-8"),
+    ]
+    book = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+    NotebookClient(book, kernel_name="python3").execute(cwd=tmp_path)
+    place, _, graphs, plots, verdict = (str(cell.outputs) for cell in book.cells)
+    assert str(tmp_path) in place
+    assert "image/svg+xml" in graphs and "<iframe" in graphs and "image/png" in plots
+    assert "Not yet." in verdict
