@@ -1,14 +1,15 @@
 """The pages to read. Each file becomes Markdown or a notebook, and Sphinx turns those into HTML."""
 
+import json
 import os
 import posixpath
 import shutil
 from fnmatch import fnmatch
 from pathlib import Path
 
-import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
 from traitlets.config import Config
 
 from . import course, running
@@ -37,7 +38,7 @@ def build(source: Path, site: Path) -> None:
         if name in lessons:
             with step(f"Running {name} ({lessons.index(name) + 1} of {len(lessons)})"):
                 run(book, name)
-        write(source / staged(name), nbformat.writes(book))
+        write(source / staged(name), json.dumps(book))
     shutil.copytree(ROOT / "docs/pictures", source / "docs/pictures")
 
     with step("Writing the pages"):
@@ -47,7 +48,7 @@ def build(source: Path, site: Path) -> None:
     write(site / ".nojekyll", "")  # or GitHub Pages would leave out _static
 
 
-def run(book: nbformat.NotebookNode, name: str) -> None:
+def run(book: NotebookNode, name: str) -> None:
     """Fill in a lesson's output, with the library of this clone and not an installed one."""
     settings = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"}
     private = Config(KernelManager={"transport_encryption": "auto"})  # or the kernel warns
@@ -95,7 +96,7 @@ def folder_page(folder: str) -> str:
 def sections() -> dict[str, list[str]]:
     """The sidebar. Except for the lessons, files stand in the order in which they are named."""
     guide = "demos/exercises/README.md"
-    order = course.named_in("README.md", guide, *files(LESSONS))
+    order = course.named_in("README.md", *files(LESSONS), guide)
 
     def in_order(*patterns: str) -> list[str]:
         return sorted(files(*patterns), key=lambda name: [*order, name].index(name))

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import nbformat
 from jupyterlite_pyodide_kernel.constants import (
     PYODIDE_CDN_URL,
     PYODIDE_KERNEL_PLUGIN_ID,
     PYODIDE_VERSION,
 )
+from nbformat import NotebookNode
 
 from . import course
 from .course import ROOT, files
@@ -60,7 +60,7 @@ def build(work: Path, site: Path) -> None:
     with step("Building JupyterLite"):
         add_the_course(runtime)
         for name in course.notebooks():
-            write(work / "files" / notebook_path(name), nbformat.writes(notebook(name)))
+            write(work / "files" / notebook_path(name), json.dumps(notebook(name)))
         write(work / "jupyter-lite.json", json.dumps({"jupyter-config-data": SETTINGS}))
         apps = [f"--apps={app}" for app in ("tree", "notebooks", "edit")]
         options = ["--no-sourcemaps", "--no-unused-shared-packages", f"--output-dir={site}"]
@@ -79,7 +79,7 @@ def notebook_path(name: str) -> str:
     return name.removeprefix("demos/").removesuffix(".py") + ".ipynb"
 
 
-def notebook(name: str) -> nbformat.NotebookNode:
+def notebook(name: str) -> NotebookNode:
     def link(target: str) -> str:
         return f"/~/{course.page_of(target)}.html"  # see links.js
 

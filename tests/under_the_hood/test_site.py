@@ -79,7 +79,7 @@ def address(site, tmp_path_factory):
 def browser():
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=180_000)
+    expect.set_options(timeout=60_000)
     nowhere = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=nowhere)
@@ -99,7 +99,7 @@ def visit(browser, address, requests):
 
     def visit(name, **settings):
         visitors.append(visitor := browser.new_context(**settings))
-        visitor.set_default_timeout(180_000)
+        visitor.set_default_timeout(60_000)
         visitor.on("request", lambda request: requests.append(request.url))
         page = visitor.new_page()
         page.on("pageerror", lambda error: errors.append(error))
@@ -186,7 +186,7 @@ class Notebook:
             reading.get_by_role("link", name="Run it in your browser").click()
         self.page, self.runs = opened.value, 0
         self.cells = self.page.locator(".jp-CodeCell")
-        self.cells.first.wait_for()
+        expect(self.cells).to_have_count(reading.locator(".cell_input").count())
 
     def choose(self, menu, item):
         self.page.get_by_role("menuitem", name=menu, exact=True).click()

@@ -12,7 +12,7 @@ from builder.steps import BuildError
 @pytest.mark.parametrize(
     ("prose", "linked"),
     [
-        ("Read `micrograd_nn/graph.py`.", "Read [`micrograd_nn/graph.py`](<micrograd_nn/graph.py>)."),
+        ("Read `demos/common.py`.", "Read [`demos/common.py`](<demos/common.py>)."),
         ("`graph.py`", "[`graph.py`](<micrograd_nn/graph.py>)"),
         ("`glossary.md`", "[`glossary.md`](<docs/glossary.md>)"),
         ("`demos/exercises/`", "[`demos/exercises/`](<demos/exercises>)"),
