@@ -65,6 +65,10 @@ def page_of(name: str) -> str:
 def notebook(name: str, address: Callable[[str], str], note: str) -> NotebookNode:
     """A lesson or exercise, with its links and with a note under its title."""
     book: NotebookNode = jupytext.reads(read(name), fmt="py:percent")
+    book.metadata = {
+        "kernelspec": {"name": "python", "display_name": "Python", "language": "python"},
+        "language_info": {"name": "python", "mimetype": "text/x-python"},
+    }
     for cell in book.cells:
         if cell.cell_type == "markdown":
             cell.source = with_links(cell.source, name, address)

@@ -33,8 +33,6 @@ def build(source: Path, site: Path) -> None:
     for name in course.notebooks():
         address = "../" * name.count("/") + running.address(name)
         book = course.notebook(name, link, RUN.format(address, running.KEPT))
-        book.metadata.kernelspec = {"name": "python3", "display_name": "Python"}
-        book.metadata.language_info = {"name": "python"}
         if name in lessons:
             with step(f"Running {name} ({lessons.index(name) + 1} of {len(lessons)})"):
                 run(book, name)
@@ -52,7 +50,7 @@ def run(book: NotebookNode, name: str) -> None:
     """Fill in a lesson's output, with the library of this clone and not an installed one."""
     settings = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"}
     private = Config(KernelManager={"transport_encryption": "auto"})  # or the kernel warns
-    client = NotebookClient(book, config=private)
+    client = NotebookClient(book, kernel_name="python3", config=private)
     try:
         client.execute(cwd=str(ROOT / "demos"), env=settings | {"PYTHONPATH": str(ROOT)})
     except CellExecutionError as error:

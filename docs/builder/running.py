@@ -83,9 +83,7 @@ def notebook(name: str) -> NotebookNode:
     def link(target: str) -> str:
         return f"/~/{course.page_of(target)}.html"  # see links.js
 
-    book = course.notebook(name, link, NOTE.format(link("docs/website.md")))
-    book.metadata = {"kernelspec": {"name": "python", "display_name": "Python (Pyodide)"}}
-    return book
+    return course.notebook(name, link, NOTE.format(link("docs/website.md")))
 
 
 def fetch(package: str, names: list[str], runtime: Path) -> None:

@@ -305,13 +305,23 @@ def test_a_notebooks_link_leads_back_to_the_pages(visit, address):
     opened.value.wait_for_url(f"{address}docs/website.html")
 
 
-def test_a_plot_asks_pyodides_address_for_matplotlib_and_says_if_that_fails(site, visit, requests):
+def test_the_large_packages_are_left_at_pyodides_address(site):
     from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL
 
     packages = json.loads((site / "run/python/pyodide-lock.json").read_text())["packages"]
     for name in ("numpy", "matplotlib", "scikit-learn"):
         assert packages[name]["file_name"].rpartition("/")[0] == PYODIDE_CDN_URL
+
+
+@pytest.mark.parametrize(
+    ("code", "package"),
+    [
+        ("from micrograd_nn.viz import plot_activations", "matplotlib"),
+        ("import patients", "scikit"),
+    ],
+)
+def test_what_a_cell_needs_indirectly_is_fetched_or_the_cause_named(code, package, visit, requests):
     notebook = Notebook(visit("demos/01_tiny_engine.py"))
-    said = notebook.run("from micrograd_nn.viz import plot_activations")
-    assert any("/elsewhere/matplotlib-" in url for url in requests)
+    said = notebook.run(code)
+    assert any(f"/elsewhere/{package}" in url for url in requests)
     assert "Check that you are online" in said

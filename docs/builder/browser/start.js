@@ -6,8 +6,7 @@ import {instance as loadGraphviz} from "./viz.js";
 
 const PATHS = ["/course", "/course/demos", "/course/demos/exercises"];
 
-// Pyodide fetches a package when a cell imports it. It cannot see what the library imports in turn.
-const INDIRECT_IMPORTS = {
+const LIBRARY_NEEDS = {
   numpy: /\bmicrograd_nn(\.| import .*)(tensor|viz)\b/,
   matplotlib: /\b(plot_\w+|animate_training)\b|\bmicrograd_nn\.viz import \*/,
 };
@@ -27,12 +26,23 @@ export async function loadPyodide(options) {
 
   const loadImports = pyodide.loadPackagesFromImports;
   pyodide.loadPackagesFromImports = async code => {  // the kernel calls this before each cell
-    const indirect = Object.keys(INDIRECT_IMPORTS).filter(name => INDIRECT_IMPORTS[name].test(code));
     let failed = false;
-    for (const source of [code, ...indirect.map(name => `import ${name}`)]) {
+    for (const source of [code, ...behind(code, pyodide)]) {
       await loadImports(source, {errorCallback: () => { failed = true; }});
     }
     if (failed) pyodide.pyimport("sys").stderr.write(NOT_FETCHED + "\n");
   };
   return pyodide;
+}
+
+// Pyodide fetches a package when a cell imports it, but cannot see what our own files import in
+// turn. This gives the code of each file in demos/ that the cell imports, and the library's needs.
+function* behind(code, {FS}) {
+  for (const [, name] of code.matchAll(/(?:from|import) (\w+)/g)) {
+    const file = `/course/demos/${name}.py`;
+    if (FS.analyzePath(file).exists) yield FS.readFile(file, {encoding: "utf8"});
+  }
+  for (const [name, sign] of Object.entries(LIBRARY_NEEDS)) {
+    if (sign.test(code)) yield `import ${name}`;
+  }
 }
