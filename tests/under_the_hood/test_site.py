@@ -26,7 +26,6 @@ from builder.course import EXERCISES, LESSONS, ROOT, files, page_of
 pytestmark = pytest.mark.skipif(not os.environ.get("SITE"), reason="set SITE=1 to build the site")
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "color_scheme": "dark"}
-ONLY_NATIVE = re.compile(r"(?m)^(import|from) (matplotlib|sklearn)\b")
 
 
 @pytest.fixture(scope="module")
@@ -160,7 +159,15 @@ def test_the_sidebar_goes_in_the_courses_order(visit):
     )
     assert lessons == list(range(len(files(LESSONS))))
     assert exercises[:4] == [1, 3, 4, 2] and len(exercises) == len(files(EXERCISES))
-    wanted = ["value.py", "graph.py", "nn.py", "test_01_chain_rule.py", "Glossary", "Changelog"]
+    wanted = [
+        "value.py",
+        "ops.py",
+        "graph.py",
+        "nn.py",
+        "test_01_chain_rule.py",
+        "Glossary",
+        "Changelog",
+    ]
     assert [title for title in titles if title in wanted] == wanted
 
 
@@ -233,7 +240,7 @@ def test_lesson_2_draws_and_steps_as_it_does_natively(visit, requests):
     assert notebook.run_all().split() == as_read(page)
     drawn = words_in(notebook.page.locator(".jp-OutputArea img"))
     assert drawn and drawn == words_in(page.locator(".cell_output img"))
-    assert not any("/elsewhere/matplotlib" in url for url in requests)
+    assert not any("/elsewhere/" in url for url in requests)
 
     for place in (page, notebook.page):
         place.locator("iframe").first.scroll_into_view_if_needed()
@@ -291,8 +298,6 @@ def test_an_exercise_is_marked_wrong_then_right_and_is_kept_and_handed_in(visit,
 
 @pytest.mark.parametrize("exercise", files(EXERCISES))
 def test_each_solution_is_marked_correct_in_the_browser(exercise, visit):
-    if ONLY_NATIVE.search(course.read(exercise)):
-        pytest.skip("needs a package from Pyodide's own address")
     solution = course.read(f"demos/exercises/solutions/solution_{Path(exercise).name[:2]}.py")
     last_cell = course.read(exercise).rpartition("# %%")[2]
     assert Notebook(visit(exercise)).run(solution + last_cell).endswith("Correct.\n")

@@ -7,7 +7,7 @@ import {instance as loadGraphviz} from "./viz.js";
 const PATHS = ["/course", "/course/demos", "/course/demos/exercises"];
 
 const LIBRARY_NEEDS = {
-  numpy: /\bmicrograd_nn(\.| import .*)(tensor|viz)\b/,
+  numpy: /\bmicrograd_nn(\.| import .*)tensor\b/,
   matplotlib: /\b(plot_\w+|animate_training)\b|\bmicrograd_nn\.viz import \*/,
 };
 const NOT_FETCHED = "A package could not be fetched. This site holds Python, but takes NumPy, " +
