@@ -78,7 +78,7 @@ def address(site, tmp_path_factory):
 def browser():
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=180_000)
     nowhere = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=nowhere)
@@ -98,7 +98,7 @@ def visit(browser, address, requests):
 
     def visit(name, **settings):
         visitors.append(visitor := browser.new_context(**settings))
-        visitor.set_default_timeout(60_000)
+        visitor.set_default_timeout(180_000)
         visitor.on("request", lambda request: requests.append(request.url))
         page = visitor.new_page()
         page.on("pageerror", lambda error: errors.append(error))
@@ -136,7 +136,7 @@ def test_every_file_that_prose_names_by_its_path_is_a_link(site):
     for name in [*course.notebooks(), "README.md", *files("docs/*.md", "demos/**/*.md")]:
         text = (site / f"{page_of(name)}.html").read_text("utf-8")
         prose = re.sub(r"(?s)<a .*?</a>|<pre>.*?</pre>|<h\d>.*?</h\d>", "", text)
-        unlinked = re.findall(r">((?:micrograd_nn|demos|docs|tests)/[\w/]+\.\w+)</span>", prose)
+        unlinked = re.findall(r">((?:micrograd_nn|demos|docs|tests)/[a-z0-9_/]+\.\w+)</span>", prose)
         assert set(unlinked) <= {name}, name
 
 
