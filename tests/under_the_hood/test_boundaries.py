@@ -122,6 +122,18 @@ def test_one_output_gives_the_larger_of_any_two_labels_when_it_is_high(backend, 
     assert animate_training([model], X, labels).right == [1]
 
 
+SIGMOID = MLP.from_matrices([([[1, 1]], [0])], "relu", output_activation="sigmoid")
+
+
+@pytest.mark.parametrize(
+    "model",
+    [SIGMOID, SIGMOID.layers[0], MODELS[0], Network.from_mlp(SIGMOID), OwnOnArrays()],
+    ids=lambda model: type(model).__name__,
+)
+def test_a_probability_is_cut_at_a_half_even_if_every_answer_is_wrong(model):
+    assert plotted(model, X, [1, 0]).get_legend().get_texts()[0].get_text() == "output = 0.5"
+
+
 @pytest.mark.parametrize("show", [plotted, filmed])
 def test_each_of_twenty_classes_has_a_colour_of_its_own(show):
     circle = [[np.cos(k * np.pi / 10), np.sin(k * np.pi / 10)] for k in range(20)]

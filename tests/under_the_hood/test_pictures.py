@@ -359,6 +359,19 @@ draw(model)
     assert "extra" not in last_line
 
 
+def test_values_and_models_are_drawn_without_numpy_and_matplotlib():
+    code = """
+import sys
+sys.modules["numpy"] = sys.modules["matplotlib"] = sys.modules["PIL"] = None
+from micrograd_nn.viz import draw, step_through
+model = MLP(2, [4, 1], output_activation="sigmoid")
+y = bce(model([1, 2]), 1)
+print(draw(model)._repr_html_(), draw(y)._repr_html_(), step_through(y).html, "done")
+"""
+    run = python(code)
+    assert run.stdout.endswith("done\n"), run.stderr
+
+
 def test_without_pygraphviz_drawing_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
     with pytest.raises(ImportError, match=r"micrograd_nn\[viz\]"):
