@@ -136,7 +136,9 @@ def test_every_file_that_prose_names_by_its_path_is_a_link(site):
     for name in [*course.notebooks(), "README.md", *files("docs/*.md", "demos/**/*.md")]:
         text = (site / f"{page_of(name)}.html").read_text("utf-8")
         prose = re.sub(r"(?s)<a .*?</a>|<pre>.*?</pre>|<h\d>.*?</h\d>", "", text)
-        unlinked = re.findall(r">((?:micrograd_nn|demos|docs|tests)/[a-z0-9_/]+\.\w+)</span>", prose)
+        unlinked = re.findall(
+            r">((?:micrograd_nn|demos|docs|tests)/[a-z0-9_/]+\.\w+)</span>", prose
+        )
         assert set(unlinked) <= {name}, name
 
 
