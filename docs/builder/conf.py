@@ -4,7 +4,7 @@ project = html_title = "micrograd_nn"
 extensions = ["myst_nb"]
 
 nb_execution_mode = "off"  # reading.py has run the lessons
-nb_merge_streams = True  # one box for each table
+nb_render_image_options = {"alt": "Plot"}
 nb_output_stderr = "remove"  # such as matplotlib's note that it is listing the fonts
 myst_heading_anchors = 3
 smartquotes = False  # or --seed would get a dash

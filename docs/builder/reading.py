@@ -55,6 +55,20 @@ def run(book: NotebookNode, name: str) -> None:
         client.execute(cwd=str(ROOT / "demos"), env=settings | {"PYTHONPATH": str(ROOT)})
     except CellExecutionError as error:
         raise BuildError(f"{name} failed. {error}") from error
+    for cell in book.cells:
+        if cell.cell_type == "code":
+            cell.outputs = joined(cell.outputs)
+
+
+def joined(outputs: list[NotebookNode]) -> list[NotebookNode]:
+    """A kernel sends printed text in pieces. MyST-NB's own joining adds line breaks to it."""
+    whole: list[NotebookNode] = []
+    for output in outputs:
+        if whole and output.get("name") == whole[-1].get("name") == "stdout":
+            whole[-1].text += output.text
+        else:
+            whole.append(output)
+    return whole
 
 
 def staged(name: str) -> str:

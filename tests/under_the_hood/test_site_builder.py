@@ -7,6 +7,7 @@ import sys
 import pytest
 from builder import course, folder
 from builder.steps import BuildError
+from nbformat.v4 import new_output
 
 
 @pytest.mark.parametrize(
@@ -38,6 +39,14 @@ def test_other_text_is_left_alone(prose):
 def test_no_two_files_share_a_page():
     names = [name for name in course.shown() if f"{name}/README.md" not in course.shown()]
     assert len({course.page_of(name).lower() for name in names}) == len(names)
+
+
+def test_printed_pieces_are_joined_as_printed_and_pictures_keep_their_place():
+    joined = pytest.importorskip("builder.reading").joined
+    a, b, c = (new_output("stream", text=text) for text in ("Folds: 1", " 2\n", "Done"))
+    picture = new_output("display_data", {"image/png": ""})
+    texts = [output.get("text") for output in joined([a, b, picture, c])]
+    assert texts == ["Folds: 1 2\n", None, "Done"]
 
 
 def make(place, files):
