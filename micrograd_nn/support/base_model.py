@@ -8,6 +8,7 @@ from . import lost_leaves, tables
 from .backend import is_array
 from .base_node import BaseNode
 from .column_names import check_columns, column_names, rereadable
+from .columns import takes_flat
 from .floats import convert
 from .own_code import is_built_in
 
@@ -15,7 +16,7 @@ from .own_code import is_built_in
 class BaseModel:
     parameters: Callable[..., list[Any]]
     fitted_columns: list[str] | None = None  # their names, if `fit` was given a table with names
-    _example_shape: tuple[int, ...] | None = None  # as `fit` gave them to a user's `forward`
+    _example_shape: tuple[int, ...] | None = None  # as a user's `forward` is known to take them
     _holds_tensors = False
     _read: Any = staticmethod(tables.read_table)
 
@@ -40,8 +41,11 @@ class BaseModel:
 
     def _to_predict(self, X: object) -> Any:
         rows, fitted = self._read_examples(X), self._example_shape
-        if fitted not in (None, (), (1,)) and len(tables.shape_of(rows)) == 1:
-            raise tables.wrong_shape("X", tables.shape_of(rows), fitted)
+        if len(tables.shape_of(rows)) == 1 and not is_built_in(self):
+            if fitted is None:
+                self._example_shape = () if takes_flat(self, rows) else (1,)
+            elif fitted not in ((), (1,)):
+                raise tables.wrong_shape("X", tables.shape_of(rows), fitted)
         return rows
 
     def _read_examples(self: Any, X: object) -> Any:
@@ -62,7 +66,7 @@ class BaseModel:
         return [self._output(x) for x in rows]
 
     def _output(self: Any, x: Any) -> Any:
-        """A flat X is one column, unless `fit` found otherwise. `forward` may edit its copy."""
+        """A flat X is one column, unless a trial found otherwise. `forward` may edit its copy."""
         if not isinstance(x, list):
             return self(x if self._example_shape == () else [x])
         return self(deepcopy(x) if isinstance(x[0], list) else x.copy())

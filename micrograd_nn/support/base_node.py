@@ -23,10 +23,6 @@ class BaseNode:
     born: int
     label: str
 
-    is_constant = False  # a plain number that took part in an operation; it gets no gradient
-    is_parameter = False  # held by a model or an optimizer
-    has_gradient = False  # a leaf that a backward pass has reached
-
     # Each kind of node writes these itself.
     gradients: Callable[..., dict[Any, Any]]
     zero_grad: Callable[..., None]

@@ -51,7 +51,7 @@ class Slope:
         self.slope, self.shape, self.ndim = slope, shape, ndim
 
     def __mul__(self, g: float | Array) -> Self:
-        """`slope * grad`: find this edge's part of the input's gradient, as a new array."""
+        """`slope * grad`: find this edge's part, as a new array, and keep it for the += below."""
         if isinstance(g, float):  # as at the root, whose gradient is a plain 1
             g = np.array(g, ndmin=self.ndim)
         if callable(self.slope):

@@ -7,12 +7,12 @@ from ..model import Model
 from ..support.arguments import USE_NUMPY, count
 from ..support.backend import is_array
 from ..support.column_names import check_rows_match
+from ..support.columns import Loss, as_vector, settled
 from ..support.lost_leaves import STALE
 from ..support.own_code import is_built_in
 from ..support.tables import flatten, shape_of
 from ..value import Node
-from . import columns, losses
-from .columns import Loss, as_vector
+from . import losses
 from .loss_checks import check_classes, check_probabilities, check_signs
 from .optimizers import Optimizer
 
@@ -54,12 +54,12 @@ def check_settings(
 def first_batch(model: Model, rows: Any, y: Any, all_y: object, loss: Loss) -> tuple[Any, Loss]:
     """Its outputs, and the loss in the form that suits them."""
     if len(shape_of(rows)) == 1 and not is_built_in(model):
-        ready = columns.loss_for_flat_rows(loss, model, rows, y, all_y)
+        ready = settled(loss, model, rows, None, y, all_y)
         return checked_outputs(model, rows, all_y, loss), ready
     outputs = checked_outputs(model, rows, all_y, loss)
     if not is_built_in(model):
         model._example_shape = shape_of(rows)[1:]
-    return outputs, columns.loss_for_outputs(loss, model, outputs, y, all_y)
+    return outputs, settled(loss, model, rows, outputs, y, all_y)
 
 
 def checked_outputs(model: Model, rows: Any, y: object, loss: Loss) -> Any:

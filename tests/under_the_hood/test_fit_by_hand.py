@@ -127,7 +127,13 @@ def test_fit_and_predict_give_the_hand_written_result_or_refuse(base, parts):
         assert losses == approx(expected)
         assert numbers(model.parameters()) == approx(numbers(twin.parameters()))
         outputs = twin(X) if base is TensorModel else [twin(x) for x in X]
-        assert numbers(model.predict(X)) == approx(numbers(outputs))
+        try:
+            predicted = model.predict(X)
+        except ValueError as error:
+            assert "one column" in str(error)
+            return "refused"
+        assert numbers(predicted) == approx(numbers(outputs))
+        assert not isinstance(outputs, Tensor) or predicted.shape == outputs.shape
         return "same"
 
     cases = list(product(FORMS, FORMS, *parts.values()))
@@ -207,9 +213,53 @@ def test_a_bigram_trains_on_flat_ids(base):
     assert losses[-1] < losses[0] and np.argmax(model.predict([2, 1]), axis=1).tolist() == [0, 2]
 
 
-def test_flat_ids_are_refused_by_a_bigram_that_fit_has_not_seen():
-    with pytest.raises(ValueError, match=r"model\(X\)\.data"):
-        model_of(TensorModel, lambda m, x: m.E[x], E=Tensor(np.eye(3))).predict([0, 1])
+@pytest.mark.parametrize(
+    "forward",
+    [lambda m, x: m.E[x], lambda m, x: (x[:, None] * m.E[0]).sum(1), lambda m, x: x.sum(-1) * m.E],
+)
+def test_predict_refuses_a_flat_x_that_the_model_reads_in_two_ways(forward):
+    with pytest.raises(ValueError, match=r"X\.reshape\(-1, 1\)"):
+        model_of(TensorModel, forward, E=Tensor(np.eye(2) + 1)).predict([0, 1])
+
+
+def test_predict_keeps_a_flat_x_flat():
+    line = model_of(TensorModel, lambda m, x: m.w * x, w=Tensor(2))
+    train(line, [1, 2], [2, 4], lambda o, t: abs(o - t).mean())
+    assert line.predict([1, 2]).tolist() == [2, 4]
+    assert model_of(Model, lambda m, x: m.E[x], E=[Value(5), Value(7)]).predict([1, 0]) == [7, 5]
+
+
+@pytest.mark.parametrize("nout", [1, 3])
+def test_a_single_number_is_a_column_for_a_model_of_one_input(nout):
+    model = model_of(TensorModel, lambda m, x: m.body(x), body=TensorMLP(1, [nout]))
+    for X in ([0.5], [0.5, 2]):
+        assert np.array_equal(model.predict(X), model.body.predict(X))
+
+
+@pytest.mark.parametrize("read", [lambda x: x, lambda x: x[0], np.mean])
+def test_a_trial_changes_no_state_of_the_model(read):
+    def forward(m, x):
+        y = m.w * read(x) * m.rng.random() + m.state
+        m.state = y.data
+        return y
+
+    def build():
+        return model_of(Model, forward, w=Value(1), state=0.0, rng=random.Random(0))
+
+    X = [1.0, 2.0] if read(np.ones(1)).ndim else [[1.0], [2.0]]
+    assert train(build(), [1.0, 2.0], [0, 1], mse) == approx(by_hand(build(), X, [0, 1], mse))
+
+
+def test_noise_or_a_head_that_is_not_per_example_does_not_hide_a_second_reading():
+    rng, X, y = np.random.default_rng(0), np.eye(2, 3), [[1], [2]]
+    model = model_of(TensorModel, lambda m, x: (x @ m.W, m.W), W=Tensor(np.ones((3, 1))))
+    for noise in (0, 1):
+
+        def loss(o, t, noise=noise):
+            return ((o[0] - t + noise * rng.normal()) ** 2).mean() + (np.ones((3, 1)) * o[1]).sum()
+
+        with pytest.raises(ValueError, match="one column"):
+            train(model, X, y, loss)
 
 
 def test_a_forward_that_fails_either_way_shows_its_first_error():
