@@ -26,15 +26,13 @@ def components(sources: dict[str, list[str]]) -> list[list[str]]:
 
 def _search(start: str, edges: dict[str, list[str]], seen: set[str]) -> list[str]:
     """Depth-first search: the unseen names that `start` reaches, in the order they are finished."""
-    if start in seen:
-        return []
-    seen.add(start)
-    finished, path = [], [(start, iter(edges[start]))]
-    while path:
-        name = next((name for name in path[-1][1] if name not in seen), None)
-        if name is None:
-            finished.append(path.pop()[0])
-        else:
+    finished, waiting = [], [(start, False)]
+    while waiting:
+        name, is_finished = waiting.pop()
+        if is_finished:
+            finished.append(name)
+        elif name not in seen:
             seen.add(name)
-            path.append((name, iter(edges[name])))
+            waiting.append((name, True))  # this comes up again after all that it leads to
+            waiting += [(other, False) for other in reversed(edges[name]) if other not in seen]
     return finished

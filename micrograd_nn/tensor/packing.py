@@ -5,7 +5,7 @@ slow because each NumPy call has a fixed cost, and one huge array because it ove
 So the small parameters are laid end to end, and everything is cut into pieces of one size.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import repeat
 
 import numpy as np
@@ -22,31 +22,24 @@ Update = Callable[..., Memory]
 @np.errstate(all="ignore")
 def move(params: list[Tensor], update: Update, memory: list[Memory]) -> list[Memory]:
     """Update each Tensor, and return the new memory."""
-    small: list[tuple[Tensor, Array, Array]] = []
-    bundles = [small]
-    for p in params:
-        w, g = p._numbers(), p.grad
-        if w.shape != g.shape:
-            raise ValueError(
-                "A .data or .grad has changed shape. To fill one, use p.data[...] = 0."
-            )
-        if w.size < PIECE:
-            small.append((p, w, g))
-        else:
-            bundles.append([(p, w, g)])
-
+    small = [p for p in params if p._numbers().size < PIECE]
+    large = [[p] for p in params if p._numbers().size >= PIECE]
     old_memory = iter(memory or repeat(()))
     new_memory: list[Memory] = []
     results: list[tuple[Tensor, Array]] = []
-    for bundle in filter(None, bundles):
-        tensors, weights, grads = zip(*bundle)
+    for bundle in filter(None, [small, *large]):
+        weights, grads = [p._numbers() for p in bundle], [p.grad for p in bundle]
+        if [w.shape for w in weights] != [g.shape for g in grads]:
+            raise ValueError("A .data or .grad has changed shape. Fill it with p.data[...] = 0.")
         w, g = _end_to_end(weights), _end_to_end(grads)
         moved = np.empty(len(w))
         for start in range(0, len(w), PIECE):
             piece = slice(start, start + PIECE)
             moved[piece], *kept = _checked(update, w[piece], g[piece], next(old_memory))
             new_memory.append(kept)
-        results += zip(tensors, _cut(moved, weights))
+        for p, old in zip(bundle, weights):  # cut the parameters apart again
+            results.append((p, moved[: old.size].reshape(old.shape)))
+            moved = moved[old.size :]
 
     for p, array in results:  # only now that nothing can fail
         p.take_over(array)
@@ -65,10 +58,3 @@ def _checked(update: Update, w: Array, g: Array, memory: Memory) -> Memory:
 
 def _end_to_end(arrays: Sequence[Array]) -> Array:
     return arrays[0].ravel() if len(arrays) == 1 else np.concatenate(arrays, axis=None)
-
-
-def _cut(flat: Array, like: Sequence[Array]) -> Iterator[Array]:
-    start = 0
-    for array in like:
-        yield flat[start : start + array.size].reshape(array.shape)
-        start += array.size
