@@ -284,3 +284,18 @@ def test_a_copied_graph_gives_the_same_gradient(at):
     for x2, y2 in twins:
         (y2 * 1).backward()
         assert x2.grad == x.grad
+
+
+def test_a_neuron_given_values_among_plain_numbers_sends_each_its_own_gradient():
+    neuron, x = Neuron.from_weights([2, 3, 5], 7, "identity"), Value(13)
+    neuron([11, x, 17]).backward()
+    assert [v.grad for v in [*neuron.parameters(), x]] == [11, 13, 17, -1, 3]
+
+
+def test_an_array_taken_from_data_before_the_forward_pass_cannot_change_it():
+    a, b = Tensor([2]), Tensor([7])
+    numbers = b.data
+    y = a * b + b[0]
+    numbers[0] = 100
+    y.backward()
+    assert (y.data, y.inputs[1].data, a.grad) == (21, 7, 7)
