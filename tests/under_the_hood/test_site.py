@@ -26,6 +26,7 @@ from builder.course import EXERCISES, LESSONS, ROOT, files, page_of
 pytestmark = pytest.mark.skipif(not os.environ.get("SITE"), reason="set SITE=1 to build the site")
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "color_scheme": "dark"}
+PATH = re.compile(r"(micrograd_nn|demos|docs|tests)/[a-z0-9_/]+\.\w+")
 
 
 @pytest.fixture(scope="module")
@@ -136,10 +137,8 @@ def test_every_file_that_prose_names_by_its_path_is_a_link(site):
     for name in [*course.notebooks(), "README.md", *files("docs/*.md", "demos/**/*.md")]:
         text = (site / f"{page_of(name)}.html").read_text("utf-8")
         prose = re.sub(r"(?s)<a .*?</a>|<pre>.*?</pre>|<h\d>.*?</h\d>", "", text)
-        unlinked = re.findall(
-            r">((?:micrograd_nn|demos|docs|tests)/[a-z0-9_/]+\.\w+)</span>", prose
-        )
-        assert set(unlinked) <= {name}, name
+        spans = [re.sub("<.*?>", "", span) for span in re.findall("<code.*?</code>", prose)]
+        assert set(filter(PATH.fullmatch, spans)) <= {name}, name
 
 
 @pytest.mark.parametrize("lesson", files(LESSONS))
