@@ -22,6 +22,7 @@ from .course import ROOT, files
 from .steps import python, run, step, write
 
 FOLDER = "run"  # within the site
+APPS = ("tree", "notebooks", "edit")  # JupyterLite's pages: the files, a notebook, a text file
 BROWSER = Path(__file__).parent / "browser"
 FROM_NPM = {
     f"pyodide@{PYODIDE_VERSION}": [
@@ -62,12 +63,13 @@ def build(work: Path, site: Path) -> None:
         for name in course.notebooks():
             write(work / "files" / notebook_path(name), json.dumps(notebook(name)))
         write(work / "jupyter-lite.json", json.dumps({"jupyter-config-data": SETTINGS}))
-        apps = [f"--apps={app}" for app in ("tree", "notebooks", "edit")]
+        apps = [f"--apps={app}" for app in APPS]
         options = ["--no-sourcemaps", "--no-unused-shared-packages", f"--output-dir={site}"]
         python("jupyterlite_core", "build", *apps, *options, inside=work)
         shutil.copytree(runtime, site / "python")
-        page, script = site / "notebooks/index.html", (BROWSER / "links.js").read_text("utf-8")
-        write(page, page.read_text("utf-8").replace("</head>", f"<script>{script}</script></head>"))
+        script = f"<script>{(BROWSER / 'page.js').read_text('utf-8')}</script>"
+        for page in (site / app / "index.html" for app in APPS):
+            write(page, page.read_text("utf-8").replace("</head>", f"{script}</head>"))
 
 
 def address(name: str) -> str:
@@ -81,7 +83,7 @@ def notebook_path(name: str) -> str:
 
 def notebook(name: str) -> NotebookNode:
     def link(target: str) -> str:
-        return f"/~/{course.page_of(target)}.html"  # see links.js
+        return f"/~/{course.page_of(target)}.html"  # see page.js
 
     return course.notebook(name, link, NOTE.format(link("docs/website.md")))
 

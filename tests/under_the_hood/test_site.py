@@ -304,6 +304,13 @@ def test_each_solution_is_marked_correct_in_the_browser(exercise, visit):
     assert Notebook(visit(exercise)).run(solution + last_cell).endswith("Correct.\n")
 
 
+def test_on_a_phone_the_menus_answer_a_tap(visit):
+    page = Notebook(visit("demos/01_tiny_engine.py", has_touch=True, **PHONE)).page
+    page.get_by_role("menuitem", name="Run", exact=True).tap()
+    page.get_by_role("menuitem", name="Run All Cells", exact=True).tap()
+    expect(page.locator(".jp-OutputArea-output").first).to_contain_text("dy/da = b + 1 = -2")
+
+
 def test_a_notebooks_link_leads_back_to_the_pages(visit, address):
     notebook = Notebook(visit("demos/01_tiny_engine.py"))
     with notebook.page.expect_popup() as opened:

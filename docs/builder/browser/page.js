@@ -1,3 +1,5 @@
+// The build adds this to each of JupyterLite's pages.
+
 // JupyterLite takes a relative link for one of its own files, and the build cannot know the site's
 // address. So a notebook writes /~/ for the site's root, and this fills it in when the link is used.
 for (const kind of ["pointerover", "click"]) {
@@ -6,3 +8,9 @@ for (const kind of ["pointerover", "click"]) {
     if (link) link.href = link.getAttribute("href").replace("/~/", "../../");
   }, {capture: true});
 }
+
+// In JupyterLab 4.6 a menu's item responds only after the pointer has moved over it. A finger's
+// tap does not move, so we say that it did.
+addEventListener("pointerdown", ({target, clientX, clientY}) => {
+  target.closest?.(".lm-Menu")?.dispatchEvent(new PointerEvent("pointermove", {clientX, clientY}));
+}, {capture: true});
