@@ -101,9 +101,9 @@ print(f"y = a*b + a = {y.data}; dy/da = b + 1 = {a.grad}; dy/db = a = {b.grad}")
 # %% [markdown]
 # ## Train a neuron with it
 #
-# This is lesson 0's gradient descent, but one `backward()` gives the gradients of both
-# parameters, and would do so for a million. Since `backward` *adds* to `.grad`, each step must
-# first set the old gradients back to 0.
+# This is lesson 0's gradient descent, but one `backward()` gives the gradients of all the
+# parameters at once. Since `backward` *adds* to `.grad`, each step must first set the old gradients
+# back to 0.
 
 # %%
 print("\nTeach the neuron tanh(w*x - b) to answer 0.8 when x is 0.5:")

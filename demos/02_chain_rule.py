@@ -41,6 +41,9 @@ show(draw(y), "02_neuron.png")
 show(step_through(y), "02_neuron.html")
 
 # %% [markdown]
+# In the picture, w·x is short for the weighted sum. Values flow along the arrows, and gradients
+# flow against them.
+#
 # The slope to each weight is its input, and the slope to each input is its weight. So a weight
 # whose input is 0 gets no gradient: it had no say in the answer. The slope to b is −1.
 #

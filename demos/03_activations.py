@@ -36,6 +36,8 @@ for name, ax in zip(["identity", "tanh"], axes):
 show(figure, "03_why.png")
 
 # %% [markdown]
+# The networks on the two sides are equally large, yet only those with tanh can bend.
+#
 # ## The usual choices
 #
 # An activation is written σ ("sigma"), and its slope σ′.
@@ -81,8 +83,8 @@ for sigma in [sigmoid, tanh, relu, heaviside, softplus]:
 
 # %% [markdown]
 # Sigmoid and tanh stay between two bounds, and pay for it with slopes that vanish on both sides.
-# ReLU keeps the slope 1 however large z is, but has none below 0. (At its corner there is no true
-# slope, and the library uses 0.) Heaviside's is 0 everywhere.
+# ReLU keeps the slope 1 however large z is, but has none below 0. (At its corner, or *kink*, there
+# is no true slope, and the library uses 0.) Heaviside's is 0 everywhere.
 #
 # Sigmoid and tanh look alike because they are the same curve, stretched and shifted:
 
@@ -103,11 +105,12 @@ for z in (-1, 0, 1):
 #
 # To the engine, an activation is a row like those in `micrograd_nn/ops.py`: a value and its slope.
 # Let us add z / √(1 + z²), another smooth step. The engine believes whatever slope we give it, and
-# a wrong one raises no error. It just trains badly.
+# a wrong one raises no error. If its sign is right, the network may even train nearly as well, so a
+# falling loss does not show that the slope is right.
 #
 # So always check a slope that you have worked out by hand. `gradcheck` finds the gradient twice, by
-# the backward pass and by lesson 0's nudging, and complains if the two differ. Our first attempt
-# treats the root as if it were a constant.
+# the backward pass and by lesson 0's nudging, which it calls *finite differences*. It complains if
+# the two differ. Our first attempt treats the root as if it were a constant.
 
 
 # %%

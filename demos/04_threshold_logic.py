@@ -46,12 +46,18 @@ learner = Neuron(2, "heaviside")  # two inputs, and random weights
 mse([learner(x) for x in X], AND).backward()
 print(f"\nA random gate's gradients toward AND: {[p.grad for p in learner.parameters()]}")
 
+smooth = Neuron.from_weights([w.data for w in learner.w], learner.b.data, "sigmoid")
+mse([smooth(x) for x in X], AND).backward()
+print(f"With the same weights and a sigmoid: {[round(p.grad, 3) for p in smooth.parameters()]}")
+
 # %% [markdown]
-# It cannot. A small nudge does not change a step's output, so every gradient is 0. That is why
-# smooth activations took over. But a single neuron can learn by an older method, the *perceptron
-# rule*: if it should have fired and did not, raise the weights of the inputs that were on, and
-# lower the threshold. If it fired wrongly, do the opposite. One pass over all the examples is
-# called an *epoch*.
+# It cannot. A small nudge does not change a step's output, so every gradient is 0. The weights are
+# not to blame, since with a sigmoid they do get gradients. That is why smooth activations took
+# over.
+#
+# But a single gate can learn by an older method, the *perceptron rule*: if it should have fired and
+# did not, raise the weights of the inputs that were on, and lower the threshold. If it fired
+# wrongly, do the opposite. One pass over all the examples is called an *epoch*.
 
 
 # %%
@@ -74,13 +80,14 @@ print(f"The perceptron rule on XOR: {perceptron_rule(stuck, XOR)}.")
 # %% [markdown]
 # ## XOR needs a second layer
 #
-# XOR ("exclusive or") fires when exactly one input is 1, and no single neuron can do that. To stay
-# off at 00 it needs b ≥ 0. To fire at 10 and at 01 it needs w₁ > b and w₂ > b. But then
-# w₁ + w₂ > b, so it fires at 11 too.
+# XOR ("exclusive or") fires when exactly one input is 1. More epochs would not help, for no single
+# gate can do that. To stay off at 00 it needs b ≥ 0. To fire at 10 and at 01 it needs w₁ > b and
+# w₂ > b. But then w₁ + w₂ > b, so it fires at 11 too.
 #
 # In a picture: the two possible answers are called *classes*, and the line between the inputs that
 # get one and those that get the other is the *decision boundary*. One neuron's boundary is the
-# straight line w₁x₁ + w₂x₂ = b. XOR needs two lines, and a third neuron to combine them.
+# straight line w₁x₁ + w₂x₂ = b. XOR needs two lines. Here two neurons draw them, and a third
+# combines their answers.
 
 # %%
 hidden = ([[1, 1], [1, 1]], [0.5, 1.5])  # an OR gate and an AND gate

@@ -79,17 +79,19 @@ axes[0].legend(fontsize=11)
 show(figure, "05_pieces.png")
 
 # %% [markdown]
-# Twice the neurons leave about a quarter of the error, and there is no limit to this. It is a case
-# of the *universal approximation theorem*: with one hidden layer that is wide enough, a network
-# can come as close as we like to any continuous function, on a bounded range of inputs. This holds
-# for sigmoid and tanh too, and for any number of inputs.
+# Twice the neurons leave about a quarter of the error. That pace is owed to the sine's smoothness:
+# on √x, which starts straight up, they would leave 0.7 of it. But either error shrinks toward 0.
+#
+# This is a case of the *universal approximation theorem*: with one hidden layer that is wide
+# enough, a network can come as close as we like to any continuous function, on a bounded range of
+# inputs. It holds for sigmoid and tanh too, and for any number of inputs.
 #
 # The theorem says that good weights *exist*. It does not say how to find them from examples,
 # which is the subject of the next lesson.
 #
 # ## Try it
 #
-# 1. Make `curve` x³, or a function of your own. Where is the error largest?
+# 1. Make `curve` x³, `np.sqrt`, or a function of your own. Where is the error largest?
 # 2. Plot the 24-neuron network from −3 to 10. What does it know about sin x out there?
 # 3. Change `phi` so that the tent is twice as high and stands at x = 1.
 #

@@ -231,16 +231,17 @@ axes[1, 0].legend()
 show(figure, "06_optimizers.png")
 
 # %% [markdown]
-# Momentum gets down the first valley, where plain descent is still on its way. The second is too
-# narrow for both. Adam takes the very same path in the two, and that is why it is the usual first
-# choice: the parameters of a network seldom act equally strongly.
+# Momentum still swings from side to side, but it gathers speed along the first valley, and arrives
+# while plain descent is on its way. The second is too narrow for both. Adam takes the very same
+# path in the two, and that is why it is the usual first choice: the parameters of a network seldom
+# act equally strongly. A valley that runs along one weight is its best case, as item 4 below shows.
 #
 # ## Try it
 #
 # 1. In the moons' loop, write `p -= lr * p.grad`, without `.data`, and read the error. Why would
 #    that train nothing?
 # 2. Use "tanh", or the layers [2, 1], or just [1]. Guess the boundary's shape before you look.
-# 3. Try batches of 1. Are they better still? What has become of the best rate?
+# 3. Try batches of 1. Which rates work better than before, and which no longer work?
 # 4. Lay the valley on a slant: in its loss, write `(v + u / 2)` for `v`. Now both weights act
 #    strongly. Does Adam still get down the narrower one?
 #

@@ -106,7 +106,7 @@ print(f"  {'sigmoid, two layers':<21}{train(MLP(1, [6, 6, 1], 'sigmoid'), lr=0.3
 #
 # Its slope is 1 whenever the neuron is on, and that is why deep networks use it. But when it is
 # off, the slope is exactly 0. A neuron that is off for *every* example gets no gradient, and passes
-# none on: it is *dead*. We count such neurons in narrow and in wide networks, and then train them.
+# none on: it is *dead*. We count such neurons in narrow and in wide networks.
 
 
 # %%
@@ -120,19 +120,29 @@ def dead_neurons(model: MLP) -> list[float]:
 
 
 print("\nOf 30 ReLU networks with ten hidden layers:")
-for width in (2, 12):
-    models = [MLP(1, [width] * 10 + [1], "relu") for _ in range(30)]
+networks = {width: [MLP(1, [width] * 10 + [1], "relu") for _ in range(30)] for width in (2, 12)}
+for width, models in networks.items():
     dead = np.array([dead_neurons(model) for model in models])
     blocked = sum(dead.max(axis=1) == 1)
     print(
         f"  at width {width}, {dead.mean():.0%} of neurons are dead; {blocked} lose a whole layer."
     )
-    losses = [train(model, lr=0.01, epochs=100)[-1] for model in models[:3]]
-    print(f"    The first three train to a median loss of {np.median(losses):.3f}.")
 
 # %% [markdown]
-# The wide networks start with about a third of their neurons dead, and learn all the same. In most
-# of the narrow ones, some layer is dead altogether, and then nothing passes.
+# About nine in ten of the narrow networks start with a layer that is dead altogether. The wide ones
+# start with about a third of their neurons dead, but those are spread out. Which of the two is
+# fatal? We train three narrow networks that have lost a layer, and three wide ones.
+
+# %%
+cut_off = [model for model in networks[2] if max(dead_neurons(model)) == 1]
+print("The median loss after training:")
+for name, models in [("narrow, with a dead layer", cut_off), ("wide", networks[12])]:
+    losses = [train(model, lr=0.01, epochs=100)[-1] for model in models[:3]]
+    print(f"  {name:<27}{np.median(losses):.3f}")
+
+# %% [markdown]
+# Nothing passes a dead layer, in either direction, so those networks can never beat the baseline.
+# Scattered dead neurons leave other paths open.
 #
 # ## Try it
 #

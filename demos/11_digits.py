@@ -1,7 +1,7 @@
 # %% [markdown]
 # # Lesson 11: the same mathematics on arrays
 #
-# **Reading handwriting takes thousands of weights. How do we make that fast?**
+# **How do we make a network with thousands of weights fast?**
 #
 # A `Value` holds one number, a *scalar*, and Python spends far longer on making the node than on
 # the arithmetic. A `Tensor` is a node that holds a whole NumPy *array*: a list, a table or a stack
@@ -11,6 +11,7 @@
 
 # %%
 import time
+from timeit import timeit
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -18,7 +19,7 @@ from common import show, start
 from sklearn.datasets import load_digits
 from sklearn.model_selection import train_test_split
 
-from micrograd_nn import MLP, Adam, cross_entropy, fit, softmax
+from micrograd_nn import MLP, Adam, Value, cross_entropy, fit, softmax
 from micrograd_nn.tensor import Tensor, TensorMLP, verify
 
 seed = start(__name__).seed
@@ -64,10 +65,10 @@ print(f"X @ A.T = {(X @ A.T).data.tolist()}: a row for each example, a column fo
 # %% [markdown]
 # ## Ten classes
 #
-# For ten digits, the last layer gives ten logits. *Softmax* turns them into probabilities: raise e
-# to each, and divide by the total. The loss, *cross-entropy*, is −ln of the probability given to
-# the true class. It is lesson 7's loss, for more than two classes. `cross_entropy` does the
-# softmax itself, so it is given the logits.
+# For ten digits, the last layer gives ten logits. *Softmax* turns them into probabilities: take eᶻ
+# of each logit z, and divide by the total. The loss, *cross-entropy*, is −ln of the probability
+# given to the true class. It is lesson 7's loss, for more than two classes. `cross_entropy` does
+# the softmax itself, so it is given the logits.
 
 # %%
 logits = np.array([2.0, 1.0, -1.0])
@@ -77,9 +78,12 @@ print("Loss if the true class is 0, 1, 2:", [round(cross_entropy(logits, k), 3) 
 # %% [markdown]
 # ## Handwritten digits
 #
-# Each picture has 8 × 8 pixels, so the network has 64 inputs. The data, which scikit-learn ships,
-# is from Alpaydin and Kaynak. `TensorMLP` is `MLP` on Tensors. Before we trust it, `verify` runs
-# the same weights on both engines, and compares the outputs, the loss and every gradient.
+# Each picture has 8 × 8 pixels, so the network has 64 inputs. A pixel runs from 0 to 16, so we
+# divide it by 16. The data, which scikit-learn ships, is from Alpaydin and Kaynak, and we hold out
+# a quarter of it.
+#
+# `TensorMLP` is `MLP` on Tensors. Before we trust it, `verify` runs the same weights on both
+# engines, or *backends*, and compares the outputs, the loss and every gradient.
 
 # %%
 pixels, digits = load_digits(return_X_y=True)
@@ -107,8 +111,18 @@ tensor = train(TensorMLP.from_mlp(model), X[:64], y[:64], epochs=200) / 200
 print(f"One step on 64 digits: Values {scalar * 1e3:.0f} ms, Tensors {tensor * 1e3:.2f} ms.")
 
 # %% [markdown]
-# The arithmetic is the same. Python's overhead is now paid once per array, and not per number.
-# Here are some of its answers.
+# The arithmetic is the same. Is `Tensor` simply the faster class? Then it would win on a single
+# number too.
+
+# %%
+v, t = Value(2.0), Tensor(2.0)
+scalar = timeit(lambda: (v * v).backward(), number=1000)
+tensor = timeit(lambda: (t * t).backward(), number=1000)
+print(f"1,000 steps on one number: Values {scalar * 1e3:.0f} ms, Tensors {tensor * 1e3:.0f} ms.")
+
+# %% [markdown]
+# It loses. The gain comes from the arrays: Python works once for each array, and leaves the loop
+# over its numbers to NumPy's fast machine code. Here are some of the network's answers.
 
 # %%
 figure = plt.figure(figsize=(13, 5))
@@ -139,3 +153,6 @@ show(figure, "11_digits.png")
 # `micrograd_nn/training/losses.py`, `micrograd_nn/tensor/tensor.py`,
 # `micrograd_nn/tensor/slopes.py` and `micrograd_nn/tensor/shapes.py`. The tests are
 # `tests/test_11_tensors.py` and `tests/test_12_softmax.py`.
+#
+# To add a matrix operation of your own, give its value and its gradients to `WholeOp`, and try it
+# with `gradcheck`, as with lesson 3's `Op`. `docs/api.md` does so for the product of exercise 12.

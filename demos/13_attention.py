@@ -112,7 +112,7 @@ accuracies: dict[str, float] = {}
 def train(model: TensorModel, task: Callable[[np.ndarray], np.ndarray]) -> None:
     adam = Adam(model.parameters(), lr=0.01)
     fit(model, X, task(X), loss=cross_entropy, optimizer=adam, epochs=40, batch_size=64, seed=seed)
-    answers = model.predict(X_test).argmax(axis=-1)
+    answers = model.predict(X_test).argmax(axis=-1)  # axis −1 is the last, that of the logits
     title = f"{type(model).__name__}, {task.__name__}"
     accuracies[title] = (answers == task(X_test)).all(axis=1).mean()
     size = sum(p.data.size for p in model.parameters())
@@ -141,6 +141,7 @@ train(fixed, follow)
 #
 # Dividing by √16 keeps the first scores small, where softmax still has a slope. This is
 # *attention*, the idea at the heart of language models. The rest of the model stays as it was.
+# (`.mT` transposes each table of a stack, so the keys' shape (N, 6, 16) becomes (N, 16, 6).)
 
 
 # %%
@@ -151,8 +152,7 @@ class Attention(Fetcher):
         self.key = TensorLayer(WIDTH, WIDTH, "identity")
 
     def scores(self, h: Tensor) -> Tensor:
-        keys = self.key(h).swapaxes(1, 2)  # (N, 16, 6): each question's table of keys, transposed
-        products = self.query(h) @ keys  # (N, 6, 6): every query with every key
+        products = self.query(h) @ self.key(h).mT  # (N, 6, 6): every query with every key
         return products / math.sqrt(WIDTH)
 
 

@@ -98,7 +98,7 @@ def judge(title: str, predict: Predict) -> None:
 pairs = np.full((27, 27), 0.2)
 for letter, following in zip(X[y >= 0], y[y >= 0]):
     pairs[letter, following] += 1
-counted = pairs / pairs.sum(axis=1, keepdims=True)
+counted = pairs / pairs.sum(axis=1, keepdims=True)  # keepdims: the sums stay a column, (27, 1)
 judge("Counting pairs", lambda x: np.log(counted[x]))
 
 # %% [markdown]
@@ -229,7 +229,7 @@ class Transformer(TensorModel):
         self.mask = mask  # an array is a constant, and is not trained
 
     def attend(self, h: Tensor) -> Tensor:
-        scores = self.query(h) @ self.key(h).swapaxes(1, 2) / WIDTH**0.5  # (N, 16, 16)
+        scores = self.query(h) @ self.key(h).mT / WIDTH**0.5  # (N, 16, 16)
         shares: Tensor = softmax(scores + self.mask)
         return shares @ self.value(h)
 
@@ -337,7 +337,7 @@ print("  " + ", ".join(new[:6]))
 #
 # 1. Have it finish a name for you: `write(model.predict, "micro")`.
 # 2. Let it cheat, with `Transformer(0 * causal)`. The loss is wonderful, even on held-out names.
-#    What does it write, and why?
+#    What does it write, and why? (Bare commas mean empty names.)
 # 3. Set `TEMPERATURE` to 0.1, and then to 3. What is lost each time?
 # 4. Train the transformer with no weight decay. Which of its two losses gets better?
 # 5. Take the residual connections out of `forward`. Does a single block need them, as 20 layers do?

@@ -65,7 +65,10 @@ def test_an_update_must_change_data_because_minus_equals_only_rebinds_a_name():
 
 
 def test_mazurs_network_takes_the_published_step():
-    """The post's 0.291027924 differs because it goes back through weights already updated."""
+    """Lesson 2's network, after one step.
+
+    Mazur gets the loss 0.291027924, because he goes back through weights already updated.
+    """
     phi = [([[0.15, 0.2], [0.25, 0.3]], [0.35] * 2), ([[0.4, 0.45], [0.5, 0.55]], [0.6] * 2)]
     model = MLP.from_matrices(phi, "sigmoid", output_activation="sigmoid", bias_sign=+1)
     outputs = model([0.05, 0.10])

@@ -15,7 +15,10 @@ def test_depth_alone_makes_a_gradient_vanish():
 
 
 def test_relu_units_die_so_a_narrow_deep_network_often_gets_no_gradient():
-    """A layer of two is off with probability ¼, so one of ten is with 1 − ¾¹⁰ = 94%."""
+    """For one example, a neuron is off half of the time, and a layer of two a quarter of the time.
+
+    All ten layers stay open with the chance ¾¹⁰ = 6%, so 94% of the networks are blocked.
+    """
     blocked = 0
     for seed in range(100):
         model = MLP(2, [2] * 10 + [1], "relu", init=lambda rng, _: rng.uniform(-1, 1), seed=seed)

@@ -9,7 +9,8 @@
 #
 # Find that error's gradient for each Value in `model.parameters()`. Then move each one against its
 # gradient, by `lr` (the learning rate) times as much. Use `.backward()`, but none of the library's
-# optimizers. Your function will be called several times in a row on the same model.
+# optimizers, and not `predict`, whose plain floats have no graph. Your function will be called
+# several times in a row on the same model.
 
 # %%
 from typing import Any

@@ -7,7 +7,8 @@
 # A ball that rolls downhill also keeps some of its speed, so give the weight a *velocity* v.
 #
 # The new velocity is `momentum` times the old one, plus the gradient. The weight then moves against
-# the new velocity, by `lr` times as much. Write this with plain floats.
+# the new velocity, by `lr` times as much. So v is a sum of gradients, with no `lr` in it. Write
+# this with plain floats.
 
 # %%
 from marking import mark

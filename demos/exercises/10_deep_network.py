@@ -6,7 +6,7 @@
 # This network should learn the curve y = sin 2x from the 13 points below, but learns only their
 # mean, 0. Its loss, the mean of (output − y)², stays at 0.48. Keep its eight hidden layers of four
 # neurons, and change how it is built: the activation, and `init`, which draws one starting weight
-# for a neuron with `nin` inputs.
+# for a neuron with `nin` inputs. Its `rng` works like the module `random`, and follows the seed.
 #
 # The marker trains it as `train` does, from 15 seeds, and 12 of them must get the loss below 0.1.
 # Beware of dead neurons: a ReLU whose sum is negative for every example always gives 0, has slope

@@ -11,7 +11,8 @@
 #     a number for each example   shape (2, 1)   [[a], [b]]   becomes  [[a, a, a], [b, b, b]]
 #
 # The backward pass has a gradient for each copy, and needs one for each original entry. What is the
-# gradient of a number that was used several times? There may be any number of axes, or none.
+# gradient of a number that was used several times, by lesson 1's chain rule? There may be any
+# number of axes, or none.
 #
 # `grad.sum(axis=i)` sums along axis i and drops it; with `keepdims=True` it stays, with size 1. Use
 # NumPy alone, and leave `grad` unchanged.

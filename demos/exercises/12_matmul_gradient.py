@@ -13,7 +13,8 @@
 # Multiply along each path, and add the paths up.
 #
 # Loops will do. Then try to write each gradient as one `@`, using the transpose `M.T`, which is M
-# with its rows turned into columns. Use NumPy alone, and leave X, W and G unchanged.
+# with its rows turned into columns. If X is (5, 3) and W is (3, 2), only one product of two of the
+# tables has each of those shapes. Use NumPy alone, and leave X, W and G unchanged.
 
 # %%
 import numpy as np

@@ -22,7 +22,8 @@
 #    (0, 0) and (1, 1).
 #
 # Every number in phi, x, X and y is given to you as one of your own Values, so your operations need
-# not accept plain numbers.
+# not accept plain numbers. Then mind your own: `sum` starts from the plain number 0 unless you give
+# it `start=Value(0)`, and there is no `**` or `/` unless you write it.
 
 # %%
 from marking import mark

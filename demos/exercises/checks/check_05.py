@@ -1,4 +1,4 @@
-"""XOR by hand. There are only four inputs, so this tries them all."""
+"""XOR by hand, tried on all four inputs."""
 
 from micrograd_nn import MLP, Neuron
 
@@ -15,7 +15,7 @@ def check(names: Names) -> None:
     hidden, (output,) = model.layers[0].neurons, model.layers[1].neurons
     with case(f"for the inputs {X}, the sums are {' and '.join(sums(n, X) for n in hidden)}"):
         fired = sorted([x for x in X if neuron(x).data] for neuron in hidden)
-        expect(fired, [[(0, 1)], [(1, 0)]], "The hidden neurons fire for the wrong inputs.")
+        expect(fired, [[(0, 1)], [(1, 0)]], "Compare the inputs that fire each hidden neuron.")
     with case(f"for the inputs {X}, its sums are {sums(output, model.layers[0].predict(X))}"):
         expect(model.predict(X), [0, 1, 1, 0], "The hidden neurons are right, the output is not.")
 
