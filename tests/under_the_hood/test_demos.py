@@ -1,30 +1,42 @@
 """Every lesson runs, as a script and as a notebook, and its conclusions follow from its output.
 
-LESSON_SEEDS=10 checks them on ten seeds in place of one. NOTEBOOKS=1 runs the notebooks.
+By default the lessons run in this process, without their slow side experiments. LESSON_SEEDS=10
+also runs each as a whole script, on ten seeds. NOTEBOOKS=1 runs the notebooks.
 """
 
 import cProfile
+import io
+import itertools
 import math
 import os
 import pstats
 import re
-import runpy
 import shutil
 import subprocess
 import sys
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stdout
+from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
+import common
+import matplotlib
 import numpy as np
 import pytest
 from heart import COLUMNS, open_heart, read_heart
+
+from micrograd_nn import MLP, SGD, Neuron, Value, cross_entropy, fit, mse
+from micrograd_nn.tensor import Tensor
 
 DEMOS = Path(__file__).parents[2] / "demos"
 LESSONS = sorted(path.name for path in DEMOS.glob("[0-9]*.py"))
 RANDOM = ("01", "03", "04", "06", "07", "08", "09", "10", "11", "12", "13", "14")
 SEEDS = range(int(os.environ.get("LESSON_SEEDS", 1)))
 RUNS = [(name, seed) for seed in SEEDS for name in LESSONS if not seed or name[:2] in RANDOM]
+if not os.environ.get("LESSON_SEEDS"):
+    RUNS = RUNS[:3]  # the quickest, to try the command line
 
 # For each lesson: a pattern with a # for each figure, and what the lesson says of those figures.
 CLAIMS = {
@@ -41,6 +53,7 @@ CLAIMS = {
     ],
     "04": [
         (r"\[0.0, 0.0, 0.0\].*AND: right after # .*XOR: still wrong", lambda epochs: epochs < 100),
+        (r"a sigmoid: \[#, #, #\]", lambda *gradients: any(gradients)),
         (r"not AND':  0 1 1 0.*1 \+ 1 = # #", lambda carry, digit: (carry, digit) == (1, 0)),
     ],
     "05": [  # h²/8 is the error bound of interpolation
@@ -88,15 +101,9 @@ CLAIMS = {
             r"gives #\..*?tanh +#.*?sigmoid +#.*?weights +#",
             lambda mean, learns, *stalls: learns < mean / 2 and np.allclose(stalls, mean, 0.02),
         ),
-        (
-            r"gives #\..*the rate:.*sigmoid +#.*weights +#.*two layers +#",
-            lambda mean, a, b, shallow: shallow < mean / 2 and np.allclose([a, b], mean, 0.02),
-        ),
-        ("width 2,.*?; # lose.*?loss of #", lambda blocked, loss: blocked > 15 and loss > 0.45),
-        (
-            "width 12, #%.*; # lose.*loss of #",
-            lambda dead, blocked, loss: 25 < dead < 40 and blocked < 3 and loss < 0.24,
-        ),
+        # At nine in ten, fewer than one seed in a million gives 15 or less of 30.
+        ("width 2,.*?; # lose", lambda blocked: blocked > 15),
+        ("width 12, #%.*; # lose", lambda dead, blocked: 25 < dead < 40 and blocked < 3),
     ],
     "10": [("echoes #%", lambda share: share >= 99)],
     "11": [
@@ -120,20 +127,75 @@ CLAIMS = {
     "14": [
         ("Counting pairs.*?out loss #.*?out loss #", lambda a, b: abs(a - b) < 0.03),
         (r"= layer\(h\).*? is #.*? is #", lambda replaced, added: replaced < 1e-6 < 0.1 < added),
-        (
-            "Counting pairs.*?out loss #.*Transformer:.*?out loss #.*?out loss #.*?out loss #",
-            lambda pairs, model, *rivals: model + 0.05 < min(rivals) and max(rivals) < pairs,
-        ),
+        ("Counting pairs.*?out loss #.*Transformer:.*?out loss #", lambda a, b: b + 0.05 < a),
         ("writes, # are not in the list", lambda new: new > 75),
         ("grew from # to #", lambda first, last: last > 3 * first),
     ],
 }
+
+# A piece of text from each slow side experiment's cell, and the claims that need those cells.
+SLOW_CELLS = ["show(animate_training", "At 60 times the rate", "cut_off = ", "blinkered = "]
+SLOW_CLAIMS = {
+    "09": [
+        (
+            r"gives #\..*the rate:.*sigmoid +#.*weights +#.*two layers +#",
+            lambda mean, a, b, shallow: shallow < mean / 2 and np.allclose([a, b], mean, 0.02),
+        ),
+        (
+            r"gives #\..*dead layer +#.*wide +#",
+            lambda mean, narrow, wide: narrow >= mean and wide < mean / 2,
+        ),
+    ],
+    "14": [
+        (
+            "Counting pairs.*?out loss #.*Transformer:.*?out loss #.*?out loss #.*?out loss #",
+            lambda pairs, model, *rivals: model + 0.05 < min(rivals) and max(rivals) < pairs,
+        ),
+    ],
+}
+ALL_CLAIMS = {number: CLAIMS[number] + SLOW_CLAIMS.get(number, []) for number in CLAIMS}
 
 
 def check(output, claims):
     for pattern, holds in claims:
         found = re.search(pattern.replace("#", r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)"), output, re.S)
         assert found and holds(*map(float, found.groups())), (pattern, output)
+
+
+def check_pictures(script, output, folder):
+    saved = set(re.findall(r"Saved .*[/\\](.*)", output))
+    assert saved == {path.name for path in folder.glob("*")}
+    assert saved or script.startswith("01")
+
+
+@pytest.fixture(scope="module")
+def lesson(tmp_path_factory):
+    """Runs a lesson once, without its slow cells. Gives its variables, and its `printed` text."""
+
+    @cache
+    def lesson(number):
+        path = DEMOS / LESSONS[number]
+        cells = re.split(r"(?m)^(?=# %%)", path.read_text("utf-8"))
+        quick = ["\n" * c.count("\n") if any(s in c for s in SLOW_CELLS) else c for c in cells]
+        folder, names = tmp_path_factory.mktemp("lesson"), {"__name__": "__main__"}
+        with (
+            patch("sys.argv", [str(path), "--out", str(folder)]),
+            patch.dict(vars(common.options)),
+            matplotlib.rc_context(),
+            redirect_stdout(io.StringIO()) as output,
+        ):
+            exec(compile("".join(quick), path, "exec"), names)
+        return names | {"printed": output.getvalue(), "folder": folder}
+
+    return lesson
+
+
+@pytest.mark.parametrize("script", LESSONS)
+def test_the_lessons_main_conclusions_hold(script, lesson):
+    found = lesson(int(script[:2]))
+    check(found["printed"], CLAIMS[script[:2]])
+    check_pictures(script, found["printed"], found["folder"])
+    assert found["printed"].replace(str(found["folder"]), "").isascii()
 
 
 def run(script, folder, *arguments):
@@ -168,10 +230,8 @@ def started(request, tmp_path_factory):
 @pytest.mark.parametrize(("script", "seed"), RUNS)
 def test_the_lesson_runs_and_its_conclusions_hold(script, seed, started):
     folder, output = started[script, seed]
-    check(output.result(), CLAIMS[script[:2]])
-    saved = set(re.findall(r"Saved .*[/\\](.*)", output.result()))
-    assert saved == {path.name for path in folder.glob("my pictures é/*")}
-    assert saved or script.startswith("01")
+    check(output.result(), ALL_CLAIMS[script[:2]])
+    check_pictures(script, output.result(), folder / "my pictures é")
 
 
 def test_lesson_1_needs_no_installed_package(tmp_path):
@@ -193,14 +253,112 @@ def test_the_lessons_assign_each_exercise_and_numbered_test_once(project):
     assert sorted(re.findall(r"exercises/(\d\w+\.py)", text)) == exercises
 
 
-def test_in_lesson_12_four_times_the_weights_are_4_and_16_times_the_work():
-    """Counted in function calls, which unlike times are the same on a busy machine."""
-    lesson = runpy.run_path(str(DEMOS / "12_forward_mode.py"))
+# The simplest rival explanations, where the lesson itself does not try them
 
+
+def test_lesson_0s_rates_crawl_and_diverge_by_calculus_and_not_by_the_nudges_error(lesson):
+    """With the exact gradient 8(w − 3), each step multiplies w − 3 by 1 − 8·lr."""
+    for lr, steps in [(0.01, 6), (0.01, 200), (0.265, 6)]:
+        w = 1
+        for _ in range(steps):
+            w -= lr * lesson(0)["gradient"](w)
+        assert w == pytest.approx(3 - 2 * (1 - 8 * lr) ** steps, abs=1e-4)
+
+
+def test_lesson_1s_engine_needs_its_order_and_not_just_a_visit_to_each_node(lesson):
+    """y = u + u² with u = 2x has the gradient 2 + 8x. Of the six orders, only one finds it."""
+
+    def graph():
+        x = lesson(1)["Value"](3.0)
+        u = x + x
+        square = u**2
+        return x, [u + square, square, u]
+
+    found = []
+    for order in itertools.permutations(range(3)):
+        x, nodes = graph()
+        nodes[0].grad = 1.0
+        for node in (nodes[i] for i in order):
+            for source, slope in zip(node.inputs, node.slopes):
+                source.grad += slope * node.grad
+        found.append(x.grad)
+    x, nodes = graph()
+    nodes[0].backward()
+    assert x.grad == found[0] == 26 and 26 not in found[1:]
+
+
+def test_in_lesson_2_a_nudge_finds_the_sum_of_both_paths_and_not_the_stronger_one(lesson):
+    def halves(h1):
+        outputs = lesson(2)["model"].layers[1].predict([[h1, lesson(2)["h2"].data]])[0]
+        return (np.array(outputs) - [0.01, 0.99]) ** 2 / 2
+
+    h1 = lesson(2)["h1"]
+    paths = (halves(h1.data + 1e-6) - halves(h1.data - 1e-6)) / 2e-6
+    assert lesson(2)["E"].gradients()[h1] == pytest.approx(sum(paths)) and min(abs(paths)) > 0.01
+
+
+def test_lesson_3s_identity_networks_are_straight_and_do_not_just_look_so_at_their_scale(lesson):
+    bends = {}
+    for name in ("identity", "tanh"):
+        model = MLP.from_matrices(lesson(3)["model"].matrices(), name)
+        bends[name] = abs(np.diff(model.predict(lesson(3)["xs"]), 2)).max()
+    assert bends["identity"] < 1e-12 and bends["tanh"] > 1e-4
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_lesson_3s_wrong_slope_trains_too_so_a_falling_loss_proves_nothing(seed, lesson):
+    xs = np.linspace(-1.5, 1.5, 12)
+    model, y = MLP(1, [6, 1], lesson(3)["hasty"], seed=seed), np.sin(2 * xs)
+    losses = fit(model, xs, y, loss=mse, optimizer=SGD(model.parameters(), 0.1), epochs=300)
+    assert losses[-1] < y.var() / 4
+
+
+def test_in_lesson_4_it_is_xor_that_fails_and_not_the_perceptron_rule(lesson):
+    """From one start, the rule learns each of the 14 gates that a straight line can make."""
+    rule, gates = lesson(4)["perceptron_rule"], itertools.product([0, 1], repeat=4)
+    failed = [gate for gate in gates if "wrong" in rule(Neuron(2, "heaviside", seed=0), gate)]
+    assert failed == [(0, 1, 1, 0), (1, 0, 0, 1)]
+
+
+def test_lesson_5s_error_shrinks_on_a_curve_that_is_not_smooth_too_but_more_slowly(lesson):
+    """On a first piece of width h, the chord misses √x by √h / 4, at x = h/4."""
+    for width in (6, 12, 24):
+        knots, xs = np.linspace(0, 5, width + 1), np.linspace(0, 5, 4 * width + 1)
+        outputs = lesson(5)["through"](list(knots), list(knots**0.5)).predict(xs)
+        assert abs(outputs - xs**0.5).max() == pytest.approx((5 / width) ** 0.5 / 4)
+
+
+def test_nine_in_ten_of_lesson_9s_narrow_networks_lose_a_layer(lesson):
+    models = [MLP(1, [2] * 10 + [1], "relu", seed=seed) for seed in range(300)]
+    blocked = [max(lesson(9)["dead_neurons"](model)) == 1 for model in models]
+    assert np.mean(blocked) == pytest.approx(0.9, abs=0.06)  # 3.5 standard deviations
+
+
+def count_calls(function, *arguments):
+    """The work that Python does. Unlike a time, it is the same on a busy machine."""
+    with cProfile.Profile() as profile:
+        function(*arguments)
+    return pstats.Stats(profile).total_calls
+
+
+def test_lesson_11s_tensors_win_by_working_once_per_array_and_not_by_being_faster_nodes(lesson):
+    def step(model, rows):
+        X, y = lesson(11)["X"][:rows], lesson(11)["y"][:rows]
+        outputs = [model(x) for x in X] if type(model) is MLP else model(X)
+        cross_entropy(outputs, y).backward()
+
+    def calls_per_example(model):
+        return (count_calls(step, model, 16) - count_calls(step, model, 8)) / 8
+
+    tensors, neurons = lesson(11)["model"], 96 + 10
+    assert calls_per_example(tensors) < 1 and calls_per_example(tensors.to_mlp()) > neurons
+    value, tensor = (count_calls(lambda x: (x * x).backward(), n(2.0)) for n in (Value, Tensor))
+    assert tensor > value
+
+
+def test_in_lesson_12_four_times_the_weights_are_4_and_16_times_the_work(lesson):
     def calls(mode, n):
-        with cProfile.Profile() as profile:
-            lesson[mode](lesson["neuron_loss"], [0.5] * n)
-        return pstats.Stats(profile).total_calls
+        return count_calls(lesson(12)[mode], lesson(12)["neuron_loss"], [0.5] * n)
 
     for mode, factor in [("reverse_mode", 4), ("forward_mode", 16)]:
         assert calls(mode, 128) / calls(mode, 32) == pytest.approx(factor, rel=0.1)
@@ -208,9 +366,8 @@ def test_in_lesson_12_four_times_the_weights_are_4_and_16_times_the_work():
 
 
 @pytest.fixture(scope="module")
-def language_model():
-    """The variables that lesson 14 ends with."""
-    return runpy.run_path(str(DEMOS / "14_language_model.py"))
+def language_model(lesson):
+    return lesson(14)
 
 
 def test_lesson_14_holds_out_whole_names_and_never_looks_ahead(language_model):
@@ -286,7 +443,7 @@ def test_the_notebook_runs_in_a_kernel_and_shows_each_picture_once(script, noteb
     notebook = nbformat.read((notebooks / script).with_suffix(".ipynb"), as_version=4)
     nbclient.execute(notebook, cwd=notebooks, kernel_name="python3")
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    check("".join(output.get("text", "") for output in outputs), CLAIMS[script[:2]])
+    check("".join(output.get("text", "") for output in outputs), ALL_CLAIMS[script[:2]])
     shown = [set(output["data"]) - {"text/plain"} for output in outputs if "data" in output]
     calls = re.findall(r"(?m)^show\(", (DEMOS / script).read_text("utf-8"))
     assert all(shown) and len(shown) == len(calls)

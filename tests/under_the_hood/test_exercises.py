@@ -1,6 +1,7 @@
 """The marker accepts every honest answer, and says of a wrong one only what is true of it.
 
-NOTEBOOKS=1 also runs the exercises as notebooks, in a real kernel.
+NOTEBOOKS=1 also runs the exercises as notebooks, in a real kernel, and tries the answers whose
+marking trains a network.
 """
 
 import json
@@ -26,6 +27,7 @@ IMPORTS = """\
 import math, sys, numpy as np, micrograd_nn as lib
 from micrograd_nn.tensor import Tensor
 """
+slow = pytest.mark.skipif(not os.environ.get("NOTEBOOKS"), reason="set NOTEBOOKS=1")
 FIRST = "first"  # in place of the text to replace: make this the function's first line
 NO_CAUSE = "Not yet. That result is wrong.\n  Got: "
 
@@ -225,6 +227,11 @@ RIGHT = [
 ]
 
 
+def unless_slow(answers):
+    """To mark exercise 10 or 14 is to train networks, so their sweeps wait for the switch."""
+    return [pytest.param(*row, marks=[slow] if row[0] in (10, 14) else []) for row in answers]
+
+
 @pytest.fixture(autouse=True)
 def in_the_folder(monkeypatch):
     monkeypatch.setattr(sys, "path", [str(FOLDER), *sys.path])
@@ -324,7 +331,9 @@ def test_exercise_10_shows_the_training_that_the_marker_does():
 # The hints
 
 
-@pytest.mark.parametrize(("number", "old", "new", "hint"), WRONG, ids=lambda x: str(x)[:20])
+@pytest.mark.parametrize(
+    ("number", "old", "new", "hint"), unless_slow(WRONG), ids=lambda x: str(x)[:20]
+)
 def test_a_wrong_answer_is_told_its_own_fault_or_none(number, old, new, hint):
     said = verdict_on(edited(number, old, new), number)
     assert said.startswith("Not yet.") and hint in said and said.isascii()
@@ -335,7 +344,7 @@ def test_a_missing_node_is_not_blamed_on_equal_numbers_unless_they_are_the_cause
     assert "is missing" in said and "set" not in said
 
 
-@pytest.mark.parametrize(("number", "old", "new"), RIGHT, ids=lambda x: str(x)[:20])
+@pytest.mark.parametrize(("number", "old", "new"), unless_slow(RIGHT), ids=lambda x: str(x)[:20])
 def test_another_honest_method_is_accepted(number, old, new):
     assert verdict_on(edited(number, old, new), number, seed=1) == "Correct."
 
@@ -482,9 +491,6 @@ def test_homework_of_your_own_is_marked_by_pytest(power, said, tmp_path):
     assert said in python("-m", "pytest", cwd=tmp_path).stdout
 
 
-needs_a_kernel = pytest.mark.skipif(not os.environ.get("NOTEBOOKS"), reason="set NOTEBOOKS=1")
-
-
 def printed_in_a_kernel(notebook, folder):
     import nbclient
 
@@ -504,7 +510,7 @@ def notebooks(tmp_path_factory):
     return folder / "demos/exercises"
 
 
-@needs_a_kernel
+@slow
 @pytest.mark.parametrize("exercise", EXERCISES, ids=lambda path: path.stem)
 def test_run_all_marks_the_notebook_and_it_can_be_handed_in(exercise, notebooks):
     from nbformat.v4 import new_code_cell
@@ -520,7 +526,7 @@ def test_run_all_marks_the_notebook_and_it_can_be_handed_in(exercise, notebooks)
     assert python(FOLDER / "marking.py", file).stdout.endswith("Correct.\n")
 
 
-@needs_a_kernel
+@slow
 def test_the_snippet_works_in_a_notebook_beside_the_lessons():
     from nbformat.v4 import new_code_cell, new_notebook
 
