@@ -15,8 +15,8 @@ PACKAGE = Path(nn.__file__).parent
 @pytest.fixture
 def engine_and_networks(project):
     """The README's course table has the core's files in bold, in two groups."""
-    groups = re.findall(r"\| \*\*(`.*?`)\*\*", (project / "README.md").read_text("utf-8"))
-    return [{f"{name}.py" for name in re.findall(r"`(\w+)`", group)} for group in groups]
+    groups = re.findall(r"\| \*\*(\[.*?)\*\*", (project / "README.md").read_text("utf-8"))
+    return [set(re.findall(r"\w+\.py", group)) for group in groups]
 
 
 def files_entered(program):
