@@ -16,8 +16,8 @@ def test_explain_has_one_row_per_edge_and_marks_where_paths_meet():
 
 def test_a_square_is_drawn_with_two_edges_and_a_difference_as_one_operation():
     a, b = Value(3), Value(4)
-    assert draw(a * a).graph.number_of_edges() == 2
-    assert draw(a - b).graph.number_of_nodes() == 3
+    assert draw(a * a)._repr_svg_().count('class="edge"') == 2
+    assert draw(a - b)._repr_svg_().count('class="node"') == 3
 
 
 def test_a_tiny_gradient_stays_visible():

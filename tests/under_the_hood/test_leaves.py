@@ -157,6 +157,6 @@ def test_advice_suits_the_case():
     with pytest.raises(TypeError, match="inside a loss needs Values"):
         grad(lambda t: t.sum())(x)
     x.sum().backward()
-    with pytest.raises(TypeError, match=r"leaf.*`p = p - \.\.\.`.*`p\.data -= ") as caught:
+    with pytest.raises(TypeError, match=r"If it is data.*`y = p - \.\.\.`.*`p\.data -= ") as caught:
         x -= 0.5
     assert "parameter" not in str(caught.value)

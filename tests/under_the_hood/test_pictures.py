@@ -13,6 +13,7 @@ import matplotlib.pyplot as plt
 import mpmath
 import numpy as np
 import pytest
+from pygraphviz import AGraph
 
 from micrograd_nn import (
     MLP,
@@ -197,7 +198,7 @@ def test_plain_data_is_drawn_once_for_all_the_neurons_that_read_it():
             "x[0] = 0.25",
             "x[1] = -7",
         ]
-        assert picture.graph.out_degree("c0") == width
+        assert AGraph(string=f"digraph {picture.graph}").out_degree("c0") == width
 
 
 def test_in_a_large_graph_each_parameter_is_listed_once_with_its_value_and_gradient():
@@ -212,7 +213,7 @@ def test_in_a_large_graph_each_parameter_is_listed_once_with_its_value_and_gradi
 
 
 def test_an_input_meets_its_own_weight():
-    graph = draw(MLP(3, [4, 4, 1])([1, 2, 3])).graph
+    graph = AGraph(string=f"digraph {draw(MLP(3, [4, 4, 1])([1, 2, 3])).graph}")
     assert [graph.get_edge(f"n{j}", "n5").attr["headport"] for j in range(4)] == [
         f"in{j}:w" for j in range(4)
     ]

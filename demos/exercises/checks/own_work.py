@@ -27,7 +27,8 @@ def watched(function: Function, banned: Container[str] | None = None) -> Functio
 
         def notice(frame: FrameType, event: str, _: object) -> None:
             is_banned = event == "call" and (banned is None or frame.f_code.co_name in banned)
-            if is_banned and in_library(frame):
+            is_freeing = frame.f_code.co_name == "__del__"  # in a browser, at any moment
+            if is_banned and in_library(frame) and not is_freeing:
                 while frame.f_back and in_library(frame.f_back):  # up to the student's own call
                     frame = frame.f_back
                 used.append(frame.f_code.co_qualname.split(".<")[0].removesuffix(".__init__"))
