@@ -36,10 +36,10 @@ def slopes_of(node: Node) -> list["Slope | NoSlope"]:
         slopes = node.op.differentiate(node.y, node.operands)
     else:  # the same call, on copies that a row of your own is free to edit
         slopes = own_rows.slopes(node)
-    return [
-        NoSlope() if x.is_constant else Slope(slope, operand.shape, node.y.ndim)
-        for x, operand, slope in zip(node.inputs, node.operands, slopes)
-    ]
+    edges = []
+    for x, operand, slope in zip(node.inputs, node.operands, slopes):
+        edges.append(NoSlope() if x.is_constant else Slope(slope, operand.shape, node.y.ndim))
+    return edges
 
 
 class Slope:
