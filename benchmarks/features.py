@@ -129,6 +129,10 @@ def features(folder: Path) -> dict[str, tuple[int, Callable[[int], object]]]:
         "softmax of Values, logits": (1000, lambda n: nn.softmax([Value(0)] * n)[0].backward()),
         "mse of Values, entries": (5000, lambda n: nn.mse([Value(0)] * n, [1] * n).backward()),
         "Tensor rows one by one": (300, lambda n: nn.mse(list(Tensor(table(n)[0])), table(n)[0])),
+        "Backward through a Tensor's rows": (
+            1000,
+            lambda n: stack(Tensor(table(n)[0])).sum().backward(),
+        ),
         "Network, neurons": (1000, lambda n: ring(n).run([1])),
         "Network run and backward, steps": (1000, lambda n: ring(3).run([1] * n)[-1].backward()),
         "grad(grad(f)), operations": (500, lambda n: grad(grad(lambda x: chain(n, x)))(0.5)),
