@@ -151,6 +151,11 @@ def test_booleans_pick_entries_as_in_a_hand_written_loop():
         assert loss == approx(np.log1p(np.exp(-4)))
 
 
+def test_an_arrays_booleans_never_become_pythons_whose_inverse_is_minus_two():
+    with pytest.raises(TypeError, match="~"):
+        model_of(Model, lambda m, x: m.w * ~x[0], w=Value(1)).predict(np.array([[True]]))
+
+
 def store_a_half(x):
     x[:, 0] = 0.5
     return x
