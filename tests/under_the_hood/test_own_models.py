@@ -170,6 +170,11 @@ def test_a_layers_settings_can_be_changed_on_both_backends(backend, relu):
     assert list(model.predict([-5, 5])) == [0, 6]
 
 
+def test_a_layers_bias_sign_cannot_be_set_to_what_is_no_sign(backend):
+    with pytest.raises(ValueError, match="bias_sign"):
+        backend(1, [1]).layers[0].bias_sign = 0
+
+
 def test_plain_numbers_in_place_of_parameters_are_told_what_to_write(backend):
     with pytest.raises((TypeError, AttributeError), match=r"\.data"):
         backend(2, [1]).layers[0].b = np.ones(1)
