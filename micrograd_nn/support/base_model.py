@@ -10,7 +10,7 @@ from .base_node import BaseNode
 from .column_names import check_columns, column_names, rereadable
 from .columns import takes_flat
 from .floats import convert
-from .own_code import is_built_in
+from .own_code import is_built_in, is_ours
 
 
 class BaseModel:
@@ -22,7 +22,7 @@ class BaseModel:
 
     def __init_subclass__(cls, **options: object) -> None:
         super().__init_subclass__(**options)
-        if not cls.__module__.startswith("micrograd_nn."):
+        if not is_ours(cls):
             lost_leaves.check_class(cls)
 
     def predict(self, X: object) -> Any:

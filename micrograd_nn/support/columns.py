@@ -1,8 +1,8 @@
 """Is a flat X one column? Is a y or an output of shape (N, 1) a flat vector?
 
 For the library's own models and losses, yes. A user's code may tell them apart: a column minus a
-vector broadcasts to N × N. So we try that code on the data as given, and reshape only if it fails.
-If both ways work and their results differ, only the user can say which was meant.
+vector broadcasts to N × N. So we try that code on the data as given, and reshaped, and keep a way
+that works. If both work and their results differ, only the user can say which was meant.
 """
 
 from collections.abc import Callable
@@ -14,9 +14,11 @@ from typing import Any
 from .backend import is_array
 from .base_node import BaseNode
 from .errors import FAULTS
+from .own_code import is_ours
 from .tables import as_list, each_head, shape_of
 
 Loss = Callable[[Any, Any], Any]
+MISFITS = (*FAULTS, LookupError, AttributeError, AssertionError)  # how code meets a wrong shape
 FEW = 1000  # rows for a trial, since N × N may not fit in memory
 AMBIGUOUS = (
     "X, y or an output can be read as one column, shape (N, 1), or as a flat vector, and your code "
@@ -37,7 +39,7 @@ def takes_flat(model: Any, rows: Any) -> bool:
     rows = rows[[0, 0]] if shape_of(rows) == (1,) and is_array(rows) else rows  # one proves nothing
 
     def numbers(as_given: bool) -> object:
-        with suppress(*FAULTS, LookupError, AttributeError, AssertionError):
+        with suppress(*MISFITS):
             y = _twin(model, as_given).predict(rows[:FEW])
             return each_head(lambda head: as_vector(as_list(head)), y)
         return None
@@ -49,22 +51,22 @@ def takes_flat(model: Any, rows: Any) -> bool:
 
 def settled(loss: Loss, model: Any, rows: Any, outputs: Any, y: Any, all_y: Any) -> Loss:
     """For `fit`: the loss to train with, given the first batch. A flat X has no outputs yet."""
-    is_ours = str(getattr(loss, "__module__", "")).startswith("micrograd_nn.")
+    is_own = not is_ours(loss)
 
     def on_vectors(outputs: object, y: object) -> Any:
-        if is_ours and len(shape_of(outputs)) > 2:  # sequences, if only of length 1
+        if not is_own and len(shape_of(outputs)) > 2:  # sequences, if only of length 1
             return loss(outputs, y)
         return loss(as_vector(outputs), as_vector(y))
 
-    ways = {True: on_vectors if is_ours else loss, False: on_vectors}
+    ways = {True: loss if is_own else on_vectors, False: on_vectors}
     if outputs is not None and (1,) not in (shape_of(outputs)[1:], shape_of(y)[1:]):
         return loss
-    if outputs is not None and is_ours:
+    if outputs is not None and not is_own:
         return on_vectors
 
     def outcome(as_given: bool, n: int) -> tuple[float, float] | None:
         """The loss and the size of its gradient, unless this way fails."""
-        with suppress(*FAULTS, LookupError, AttributeError, AssertionError):
+        with suppress(*MISFITS):
             found = _twin(model, as_given)._outputs(rows[:n]) if outputs is None else outputs
             error = ways[as_given](_first(n, len(y), found), deepcopy(y[:n]))
             grads = error.gradients()
@@ -74,8 +76,9 @@ def settled(loss: Loss, model: Any, rows: Any, outputs: Any, y: Any, all_y: Any)
 
     y = deepcopy(y)  # with targets that are all alike, the two ways could agree by chance
     y[0] = next((t for t in all_y if as_list(t) != as_list(y[:2][-1])), y[0])
-    if not (given := outcome(True, n := FEW)) and len(y) > FEW and not outcome(False, FEW):
-        given = outcome(True, n := len(y))  # the code needs all the rows
+    n, given = FEW, outcome(True, FEW)
+    if not given and len(y) > FEW and not outcome(False, FEW):  # the code needs all the rows
+        n, given = len(y), outcome(True, len(y))
     reshaped = given and outcome(False, n)
     if given and reshaped and not all(map(isclose, given, reshaped)):
         raise ValueError(AMBIGUOUS)

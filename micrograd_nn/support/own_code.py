@@ -10,10 +10,15 @@ from typing import Any
 CODE = ("__call__", "forward", "predict", "pre_activation", "run")  # what a model computes with
 
 
+def is_ours(code: object) -> bool:
+    """Whether this class or function was written in the library."""
+    return str(getattr(code, "__module__", "")).startswith("micrograd_nn.")
+
+
 def is_built_in(model: object) -> bool:
     """Whether it computes what one of the library's classes computes. A subclass may not."""
     kind = type(model)
-    ours = next((b for b in kind.__mro__ if b.__module__.startswith("micrograd_nn.")), None)
+    ours = next(filter(is_ours, kind.__mro__), None)
     if ours is None or not hasattr(model, "nin") or not hasattr(ours, "forward"):
         return False
     names = [name for name in CODE if hasattr(ours, name)]
