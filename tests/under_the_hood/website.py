@@ -1,0 +1,114 @@
+"""Fixtures for the tests of the built website: one build for the whole run, a host, and Chromium.
+
+SITE=1 builds it and runs those tests. Add BUILT_SITE=FOLDER to test a build that you already have.
+They load this file as a plugin, after importing from it, hence PYTEST_DONT_REWRITE.
+"""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+from urllib.parse import urlsplit
+
+import pytest
+from builder.course import LESSONS, ROOT, files, page_of
+
+needs_site = pytest.mark.skipif(not os.environ.get("SITE"), reason="set SITE=1 to build the site")
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "color_scheme": "dark"}
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    if built := os.environ.get("BUILT_SITE"):
+        return Path(built).resolve()
+    place = tmp_path_factory.mktemp("site")
+    command = [sys.executable, ROOT / "docs/build.py", "my site é"]
+    done = subprocess.run(command, cwd=place, capture_output=True, text=True)
+    said = done.stdout + done.stderr
+    assert done.returncode == 0 and not re.search("WARNING|ERROR", said), said
+    assert all(lesson in said for lesson in files(LESSONS))
+    return place / "my site é"
+
+
+class Host(SimpleHTTPRequestHandler):
+    """A static host. Its list of packages names this host in place of Pyodide's own address."""
+
+    def translate_path(self, path):
+        is_list = path.endswith("/pyodide-lock.json")
+        return super().translate_path("/elsewhere/pyodide-lock.json" if is_list else path)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="session")
+def address(site, tmp_path_factory):
+    """Of what Pyodide's address holds, only NumPy can stand in here: its makers publish a wheel."""
+    served = tmp_path_factory.mktemp("host")
+    shutil.copytree(site, served / "a teacher" / "course")
+    lock = json.loads((site / "run/python/pyodide-lock.json").read_text())
+    options = ["--platform", f"pyemscripten_{lock['info']['abi_version']}_wasm32", "--no-deps"]
+    options += ["--python-version", lock["info"]["python"], "-d", served / "elsewhere"]
+    subprocess.run([sys.executable, "-m", "pip", "download", "-q", *options, "numpy"], check=True)
+    (wheel,) = served.glob("elsewhere/*.whl")
+    for package in lock["packages"].values():
+        package["file_name"] = re.sub(r"^https://.*/", "/elsewhere/", package["file_name"])
+    digest = hashlib.sha256(wheel.read_bytes()).hexdigest()
+    lock["packages"]["numpy"].update(file_name=f"/elsewhere/{wheel.name}", sha256=digest)
+    (served / "elsewhere/pyodide-lock.json").write_text(json.dumps(lock))
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Host, directory=served)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/a%20teacher/course/"
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=180_000)
+    nowhere = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=nowhere)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def requests():
+    return []
+
+
+@pytest.fixture
+def visit(browser, address, requests):
+    """Opens a file's page, as a new visitor. Nothing may be asked of another host."""
+    visitors, errors = [], []
+
+    def visit(name, **settings):
+        visitors.append(visitor := browser.new_context(**settings))
+        visitor.set_default_timeout(180_000)
+        visitor.on("request", lambda request: requests.append(request.url))
+        page = visitor.new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(f"{address}{page_of(name)}.html")
+        return page
+
+    yield visit
+    for visitor in visitors:
+        visitor.close()
+    assert {urlsplit(url).hostname for url in requests} <= {"127.0.0.1", None} and not errors
+
+
+def expect(locator):
+    from playwright.sync_api import expect
+
+    return expect(locator)
