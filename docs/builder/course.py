@@ -20,6 +20,9 @@ SHOWN = (
     "micrograd_nn/**/*.html", "micrograd_nn/**/*.py", "tests/**/*.py",
 )  # fmt: skip
 
+# The solutions, and the marker's checks and tests, which hold right answers too.
+GIVEAWAYS = ("demos/exercises/solutions", "demos/exercises/checks", "tests/under_the_hood")
+
 # Blocks of code, headings and pictures are matched only so that nothing inside them is.
 MENTION = re.compile(
     r"^```(?s:.*?)^```|^#.*|!\[[^\]]*\]\(.*?\)"
@@ -80,16 +83,20 @@ def notebook(name: str, address: Callable[[str], str], note: str) -> NotebookNod
 
 
 def with_links(prose: str, source: str, address: Callable[[str], str]) -> str:
-    """The Markdown of the file `source`, with each file that it names linked to its `address`."""
+    """The Markdown of the file `source`, with each file that it names linked to its `address`.
+
+    A file whose address is empty has no page, and is only named.
+    """
     here = posixpath.dirname(source)
 
     def link(found: re.Match[str]) -> str:
         if found["target"] and (name := _find(found["target"], here)):
-            return f"[{found['words']}]({address(name)}{found['anchor'] or ''})"
+            to = address(name)
+            return f"[{found['words']}]({to}{found['anchor'] or ''})" if to else found["words"]
         if re.search(r"[./]", found["name"] or "") and (  # `demos` alone is an extra's name
             name := _find(found["name"], "", here, "micrograd_nn")
         ):
-            return found[0] if name == source else f"[{found[0]}]({address(name)})"
+            return f"[{found[0]}]({to})" if name != source and (to := address(name)) else found[0]
         return found[0]
 
     return MENTION.sub(link, prose)

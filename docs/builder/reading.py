@@ -4,6 +4,7 @@ import json
 import os
 import posixpath
 import shutil
+from collections.abc import Callable
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -25,11 +26,16 @@ RUN = """<p class="run"><a href="{}" target="_blank">Run it in your browser</a>
 """
 
 
-def build(source: Path, site: Path) -> None:
+def build(source: Path, site: Path, solutions: bool = True) -> None:
+    pages = {name for name in course.shown() if solutions or not name.startswith(course.GIVEAWAYS)}
+
+    def link(name: str) -> str:
+        return f"/{staged(name)}" if name in pages else ""
+
     lessons = files(LESSONS)
-    for name in course.shown() - set(course.notebooks()):
+    for name in pages - set(course.notebooks()):
         if not (name in course.folders() and f"{name}/README.md" in course.shown()):
-            write(source / staged(name), markdown(name))
+            write(source / staged(name), markdown(name, link))
     for name in course.notebooks():
         address = "../" * name.count("/") + running.address(name)
         book = course.notebook(name, link, RUN.format(address, running.KEPT))
@@ -75,13 +81,9 @@ def staged(name: str) -> str:
     return page_of(name) + (".ipynb" if name in course.notebooks() else ".md")
 
 
-def link(name: str) -> str:
-    return f"/{staged(name)}"
-
-
-def markdown(name: str) -> str:
+def markdown(name: str, link: Callable[[str], str]) -> str:
     if name in course.folders():
-        text = folder_page(name)
+        text = folder_page(name, link)
     elif name.endswith(".md"):
         text = course.with_links(course.read(name), name, link)
     else:
@@ -99,9 +101,9 @@ def markdown(name: str) -> str:
     return f"---\norphan: true\n{hidden}---\n{text}"
 
 
-def folder_page(folder: str) -> str:
+def folder_page(folder: str, link: Callable[[str], str]) -> str:
     inside = sorted(name for name in course.shown() if posixpath.dirname(name) == folder)
-    entries = [f"- [`{posixpath.basename(name)}`]({link(name)})\n" for name in inside]
+    entries = [f"- [`{posixpath.basename(name)}`]({link(name)})\n" for name in inside if link(name)]
     return f"# `{folder}/`\n\n{''.join(entries)}"
 
 
