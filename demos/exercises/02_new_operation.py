@@ -3,8 +3,8 @@
 #
 # Do this after lesson 3.
 #
-# Each row of the table in `micrograd_nn/ops.py` holds an operation's result y and its *slopes*: the
-# derivative of y by each input. Add a row for the activation *swish*:
+# In the library an operation, or `Op`, is two functions. One gives its result y. The other gives
+# its *slopes*: the derivative of y by each input. Add an operation for the activation *swish*:
 #
 #     y = x·σ(x)
 #

@@ -11,8 +11,10 @@
 # (0, 1). An output neuron reads those two, and fires if either does. Give each layer as in lesson
 # 2, with one row of weights for each neuron, and then a list of the biases:
 #
-#     [([[w, w], [w, w]], [b, b]),     the two hidden neurons
-#      ([[w, w]], [b])]                the output neuron
+# ```text
+# [([[w, w], [w, w]], [b, b]),     the two hidden neurons
+#  ([[w, w]], [b])]                the output neuron
+# ```
 #
 # Such a list of layers is called `phi`, after the Greek letter Φ.
 

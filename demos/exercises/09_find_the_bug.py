@@ -10,8 +10,12 @@
 #
 #     p[i] = exp(z[i]) / (exp(z[0]) + exp(z[1]) + …)
 #
-# If the right class is number k, the loss is −ln pₖ. Subtracting the top score from all of them
-# changes no probability, and keeps `exp` from growing too large for a float.
+# If the right class is number k, the loss is −ln pₖ.
+#
+# Subtracting the top score from all of them keeps `exp` from growing too large for a float. It
+# changes no probability, since the numerator and the total shrink by the same factor. Any other
+# number would give the same loss, so the loss's slope by `top` is 0. That is why `top` may be a
+# plain float, read with `.data`: no gradient passes through a float, but there is none to lose.
 #
 # The function below has the right value, yet a model trained with it learns the wrong thing. Find
 # out why, and mend it, without the library's `softmax` or `cross_entropy`. Two tools will help, if

@@ -7,8 +7,10 @@
 # To combine it with a smaller array, NumPy *broadcasts*: it copies that array until it fits. First
 # it adds axes on the left, and then it stretches each axis of size 1.
 #
-#     a bias for each neuron      shape (3,)     [a, b, c]    becomes  [[a, b, c], [a, b, c]]
-#     a number for each example   shape (2, 1)   [[a], [b]]   becomes  [[a, a, a], [b, b, b]]
+# ```text
+# a bias for each neuron      shape (3,)     [a, b, c]    becomes  [[a, b, c], [a, b, c]]
+# a number for each example   shape (2, 1)   [[a], [b]]   becomes  [[a, a, a], [b, b, b]]
+# ```
 #
 # The backward pass has a gradient for each copy, and needs one for each original entry. What is the
 # gradient of a number that was used several times, by lesson 1's chain rule? There may be any

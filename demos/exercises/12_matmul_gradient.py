@@ -8,7 +8,7 @@
 #
 #     Z[i,j] = X[i,0]·W[0,j] + X[i,1]·W[1,j] + …
 #
-# The backward pass has reached Z, and gives you its gradient: `G[i,j]` is `∂loss/∂Z[i,j]`. Find
+# The backward pass has reached Z, and gives you its gradient: `G[i,j]` is ∂loss/∂Z[i,j]. Find
 # those of X and W. Which entries of Z does `X[i,k]` reach, and with what slope? And `W[k,j]`?
 # Multiply along each path, and add the paths up.
 #

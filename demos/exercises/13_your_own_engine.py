@@ -13,11 +13,11 @@
 # 4. It is also right when a Value is used more than once, as in `c = a * b; c * c + c`.
 # 5. `a - b` and `a.tanh()`. You may use `math.tanh`; the derivative of y = tanh(x) is 1 − y².
 # 6. A function `predict(phi, x)`. The network `phi = [(A1, b1), (A2, b2), …]` is a list of layers.
-#    In a layer (A, b), neuron i computes `tanh(A[i][0]·x[0] + A[i][1]·x[1] + … − b[i])`, and these
+#    In a layer (A, b), neuron i computes tanh(A[i][0]·x[0] + A[i][1]·x[1] + … − b[i]), and these
 #    results are the next layer's x. The last layer has one neuron and no tanh. Return its Value.
 # 7. A function `train(phi, X, y, lr, steps)`, which changes phi in place. In each step, the loss is
-#    the mean of `(predict(phi, X[i]) − y[i])²` over all i. Every Value in phi then moves against
-#    the gradient of that loss, by `lr` times as much.
+#    the mean of `(predict(phi, X[i]) - y[i]) ** 2` over all i. Every Value in phi then moves
+#    against the gradient of that loss, by `lr` times as much.
 # 8. The marker has your `train` teach a network XOR: 1 for the inputs (0, 1) and (1, 0), and 0 for
 #    (0, 0) and (1, 1).
 #

@@ -32,6 +32,7 @@ EXERCISES = {
     "matmul_gradients": 12,
     "Value": 13,
     "held_out_score": 14,
+    "convolution_slopes": 15,
 }
 CORRECT = "Correct."
 

@@ -35,6 +35,17 @@ TRAINING_ROWS = "[scaled[i] for i in seen], [y[i] for i in seen]"
 SCORING = "    right = [(model(scaled[i])"
 OVERWRITE = """if {}: x.grad = slope * node.grad
                 else: x.grad += slope * node.grad"""
+MATMUL_LOOPS = """dX, dW = np.zeros(X.shape), np.zeros(W.shape)
+    for i, k, j in np.ndindex(len(X), *W.shape):
+        dX[i, k] {} G[i, j] * W[k, j]
+        dW[k, j] {} G[i, j] * X[i, k]
+    return dX, dW"""
+X_BY_SLICES = """def by_slices(g):
+        grad = np.zeros_like(x)
+        for k in range(len(w)):
+            grad[k : k + len(g)] {} w[k] * g
+        return grad
+    return by_slices, lambda g: [x[k : k + len(g)] @ g for k in range(len(w))]"""
 
 # An answer is the solution with one edit: (exercise, this text, replaced by this, the hint).
 WRONG = [
@@ -129,8 +140,20 @@ WRONG = [
     (11, FIRST, "return np.full(shape, grad.sum() / math.prod(shape))", NO_CAUSE),
     (11, FIRST, "given, grad = grad, grad.copy(); given[...] = 0", "Leave the arguments"),
     (11, FIRST, "(Tensor(np.ones(shape)) * grad).sum().backward()", "library's `Tensor`"),
-    (12, "G @ W.T", "G @ W", NO_CAUSE),
-    (12, "X.T @ G", "G.T @ X", NO_CAUSE),
+    (12, "G @ W.T", "G @ W", "transpose is missing or misplaced in the gradient of X"),
+    (12, "X.T @ G", "X @ G", "transpose is missing or misplaced in the gradient of W"),
+    (12, "X.T @ G", "G.T @ X", "transpose is missing or misplaced in the gradient of W"),
+    (12, "G @ W.T, X.T @ G", "G @ W, X @ G", "of X. Let the shapes guide you.\n  A transpose"),
+    (12, "G @ W.T", "W.T @ G", "gradient of X has its two factors the wrong way round"),
+    (12, "G @ W.T", "G * W.T", "gradient of X multiplies entry by entry"),
+    (12, "X.T @ G", "X * G", "gradient of W multiplies entry by entry"),
+    (12, FIRST, MATMUL_LOOPS.format("=", "+="), "Each entry of X keeps only its last path"),
+    (12, FIRST, MATMUL_LOOPS.format("+=", "="), "Each entry of W keeps only its last path"),
+    (12, "X.T @ G", "G.sum(0)", "W has the shape (3, 4), but its gradient has (4,)"),
+    (12, "G @ W.T", "X @ X", "Line"),
+    (12, "G @ W.T, X.T @ G", "G @ W.T", "Return two gradients"),
+    (12, "X.T @ G", "(X.T @ G).round()", NO_CAUSE),
+    (12, "X.T @ G", "X.T @ G / len(X)", NO_CAUSE),
     (12, "G @ W.T, X.T @ G", "X.T @ G, G @ W.T", "wrong order"),
     (12, FIRST, "G = np.ones_like(G)", NO_CAUSE),
     (12, FIRST, "given, G = G, G.copy(); given[...] = 0", "Leave the arguments"),
@@ -178,6 +201,26 @@ WRONG = [
     ),
     (14, SCORING, f"    model.predict(scaled); held_out = seen\n{SCORING}", "on the training rows"),
     (14, "sum(right) / len(right)", "sum(right)", NO_CAUSE),
+    (15, "grad[i + k] +=", "grad[i + k] =", "only its last window's contribution"),
+    (15, FIRST, X_BY_SLICES.format("="), "only its last weight's contribution"),
+    (15, "grad[k] +=", "grad[k] =", "A weight keeps only its last place's contribution"),
+    (15, "w[k] * g[i]", "w[-1 - k] * g[i]", "x's rule has the filter flipped"),
+    (15, "grad = np.zeros(len(x))", "return np.correlate(g, w, 'full')", "the filter flipped"),
+    (15, "grad[k] +=", "grad[-1 - k] +=", "w's gradient is flipped"),
+    (15, "grad = np.zeros(len(w))", "return np.convolve(x, g, 'valid')", "w's rule has g flipped"),
+    (15, "w[k] * g[i]", "w[k]", "x's rule ignores g"),
+    (15, "x[i + k] * g[i]", "x[i + k]", "w's rule ignores g"),
+    (15, "x[i + k] * g[i]", "x[i + k] * g[i] / len(g)", "a mean over the places"),
+    (15, "x[i + k] * g[i]", "x[i + k] * y[i]", NO_CAUSE),
+    (15, "x[i + k] * g[i]", "x[i + k] * abs(g[i])", NO_CAUSE),
+    (15, "grad[i + k] +=", "grad[i] +=", NO_CAUSE),
+    (15, "np.zeros(len(x))", "np.zeros(len(x), int)", NO_CAUSE),
+    (15, "np.zeros(len(w))", "np.zeros(len(x))", "w has the shape (2,), but its gradient has (4,)"),
+    (15, "return grad", "pass", "Nothing is returned for the gradient of x"),
+    (15, "x_gradient, w_gradient", "w_gradient, x_gradient", "wrong order"),
+    (15, "x_gradient, w_gradient", "x_gradient(y), w_gradient(y)", "without calling them"),
+    (15, "grad = np.zeros(len(x))", "grad = x; grad[:] = 0", "Leave the arguments"),
+    (15, "grad = np.zeros(len(w))", "Tensor(w).sum().backward()", "library's `Tensor`"),
 ]
 
 LESSON_ONES_METHOD = """nodes[-1].grad = 1.0
@@ -218,6 +261,8 @@ RIGHT = [
     (10, '"tanh"', "lib.sin"),
     (11, FIRST, ALL_AXES_AT_ONCE),
     (12, FIRST, "return np.einsum('ij,kj->ik', G, W), np.einsum('ik,ij->kj', X, G)"),
+    (12, FIRST, MATMUL_LOOPS.format("+=", "+=")),
+    (15, FIRST, X_BY_SLICES.format("+=")),
     (13, "1 - y * y", "math.cosh(self.data) ** -2"),
     (14, "model(X[i]) for", "model([lib.Value(cell) for cell in X[i]]) for"),
     (14, "pstdev(c)", "np.std(c, ddof=1)"),
@@ -288,7 +333,7 @@ def python(*arguments, cwd=None):
 def test_the_blank_fails_and_the_solution_passes(exercise, run):
     status, said = run(exercise)
     assert status == 1 and said.startswith("Not yet.")
-    if exercise.name[:2] in ("11", "12"):
+    if exercise.name[:2] in ("11", "12", "15"):
         assert run(exercise, "--solution") == (0, "Correct.\n")
     else:  # with -S no installed package can be imported; -X lists each attempt
         done = python("-S", "-X", "importtime", exercise, "--solution")
@@ -307,7 +352,7 @@ def test_an_exercise_opens_with_its_task_and_keeps_to_the_course_order(exercise)
         assert (ROOT / path).exists() and f"`{path}`" in row
 
 
-@pytest.mark.parametrize("number", [2, 9, 10, 14])
+@pytest.mark.parametrize("number", [2, 9, 10, 14, 15])
 def test_the_example_in_a_task_runs_once_the_exercise_is_solved(number, capsys):
     task, code, _ = jupytext.read(EXERCISES[number - 1]).cells
     (example,) = re.findall(r"(?s)```python\n(.*?)```", task.source)
@@ -521,7 +566,7 @@ def test_run_all_marks_the_notebook_and_it_can_be_handed_in(exercise, notebooks)
     notebook.cells += map(new_code_cell, [solution(number), notebook.cells[-1].source, loaded])
     blank, solved, imported = printed_in_a_kernel(notebook, notebooks)
     assert blank.startswith("Not yet.") and solved == "Correct.\n"
-    assert imported == f"{number in (11, 12)} False\n"
+    assert imported == f"{number in (11, 12, 15)} False\n"
     jupytext.write(notebook, file)
     assert python(FOLDER / "marking.py", file).stdout.endswith("Correct.\n")
 

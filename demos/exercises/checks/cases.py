@@ -12,6 +12,7 @@ Names = dict[str, Any]  # what the student's file or notebook defines
 Function = Callable[..., Any]
 Slips = Mapping[str, Function]  # known wrong answers, each under the hint that describes it
 
+WRONG_ORDER = "The right results are in the wrong order."
 rng = Random()  # the source of all the cases, which the marker seeds
 
 
@@ -30,10 +31,10 @@ def case(text: str) -> Iterator[None]:
 
 
 def compare(
-    text: str, cases: Sequence[Any], theirs: Function, right: Function, slips: Slips
+    text: str, cases: Sequence[Any], theirs: Function, right: Function, slips: Slips | None = None
 ) -> None:
     """Try each case's arguments. A slip is named only if it explains the results of every case."""
-    slips = {**slips, "The right results are in the wrong order.": lambda *a: right(*a)[::-1]}
+    slips = {**(slips or {}), WRONG_ORDER: lambda *args: right(*args)[::-1]}
 
     def explains(slip: Function) -> bool:
         with suppress(Exception):

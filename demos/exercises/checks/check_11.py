@@ -26,4 +26,4 @@ def check(names: Names) -> None:
         big = tuple(rng.randint(1, 3) for _ in range(rng.randint(1, 2 + count // 100)))
         shape = tuple(rng.choice([1, size, size]) for size in big[rng.randint(0, len(big)) :])
         cases.append((np.reshape(numbers(math.prod(big)), big), shape))
-    compare("unbroadcast(np.array({}), {})", cases, theirs, right, {})
+    compare("unbroadcast(np.array({}), {})", cases, theirs, right)

@@ -35,7 +35,7 @@ def leaves(names: Names) -> None:
 
 def forward(names: Names, ops: Sequence[str] = ("+", "*")) -> None:
     theirs = watched(lambda graph: graph.values(names["Value"]))
-    compare("{}; the .data of n0, n1, ...", random_graphs(ops), theirs, Graph.values, {})
+    compare("{}; the .data of n0, n1, ...", random_graphs(ops), theirs, Graph.values)
 
 
 def leaf_gradients(graph: Graph, *engine: Function) -> list[float]:
@@ -44,7 +44,7 @@ def leaf_gradients(graph: Graph, *engine: Function) -> list[float]:
 
 def backward(names: Names, ops: Sequence[str] = ("+", "*")) -> None:
     theirs = watched(lambda graph: leaf_gradients(graph, names["Value"]))
-    compare(GRADS, random_graphs(ops, reuse=False), theirs, leaf_gradients, {})
+    compare(GRADS, random_graphs(ops, reuse=False), theirs, leaf_gradients)
 
 
 def reuse(names: Names, ops: Sequence[str] = ("+", "*")) -> None:
@@ -57,7 +57,7 @@ def reuse(names: Names, ops: Sequence[str] = ("+", "*")) -> None:
         }
         cases = [(Graph(numbers(2), steps),) for _ in range(5)]
         compare(GRADS, cases, theirs, leaf_gradients, slips)
-    compare(GRADS, random_graphs(ops), theirs, leaf_gradients, {})
+    compare(GRADS, random_graphs(ops), theirs, leaf_gradients)
 
 
 def halve(at: list[int], graph: Graph) -> list[float]:
@@ -86,7 +86,7 @@ def training(names: Names) -> None:
         answer(names, "train")(phi, X, y, lr, steps)
         return [p.data for p in flat(phi)]
 
-    check_descent("train({}, {}, {}, {}, {})", train)
+    check_descent("train({}, {}, {}, {})", train)
 
 
 def xor(names: Names) -> None:
