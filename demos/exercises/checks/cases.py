@@ -1,7 +1,7 @@
 """What all the checks need: random numbers, a comparison, and a way to show the failing case."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from numbers import Real
@@ -31,9 +31,10 @@ def case(text: str) -> Iterator[None]:
 
 
 def compare(
-    text: str, cases: Sequence[Any], theirs: Function, right: Function, slips: Slips | None = None
+    text: str, cases: Iterable[Any], theirs: Function, right: Function, slips: Slips | None = None
 ) -> None:
     """Try each case's arguments. A slip is named only if it explains the results of every case."""
+    cases = list(cases)
     slips = {**(slips or {}), WRONG_ORDER: lambda *args: right(*args)[::-1]}
 
     def explains(slip: Function) -> bool:

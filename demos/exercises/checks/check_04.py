@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from .cases import Mistake, Names, compare, expect
 from .graphs import Graph, random_graphs
@@ -25,9 +26,17 @@ SLIPS = {
 
 
 def check(names: Names) -> None:
+    def backward(nodes: list[Any]) -> object:
+        try:
+            return answer(names, "backward", BACKWARD_PASS)(nodes)
+        except TypeError as error:  # in lesson 1, `slopes` is a tuple
+            if "'method' object is not" in str(error):
+                error.add_note("A method needs its brackets, as in `node.slopes()`.")
+            raise
+
     def theirs(graph: Graph) -> list[float]:
         nodes = graph.build()
-        if not isinstance(got := answer(names, "backward", BACKWARD_PASS)([*nodes]), Mapping):
+        if not isinstance(got := backward([*nodes]), Mapping):
             raise Mistake("Return a dict, such as {node: node.grad for node in nodes}.")
         expect([node.data for node in nodes], graph.values(), "Leave each .data as it is.")
         return [got.get(node, 0.0) for node in nodes]

@@ -32,10 +32,10 @@ ADD = "They add up: look for = in place of +=."
 NO_G = "ignores g. Multiply each slope by the gradient of the y[i] that it leads to."
 X_SLIPS: Slips = {
     f"Each entry of x keeps only its last window's contribution. {ADD}": (
-        lambda *arrays: last_written(*arrays, way=1)
+        lambda x, w, g: last_written(x, w, g, way=1)
     ),
     f"Each entry of x keeps only its last weight's contribution. {ADD}": (
-        lambda *arrays: last_written(*arrays, way=-1)
+        lambda x, w, g: last_written(x, w, g, way=-1)
     ),
     "x's rule has the filter flipped. It is w[k] that multiplies x[i + k].": (
         lambda x, w, g: for_x(x, w[::-1], g)

@@ -1,0 +1,66 @@
+"""What the tests of the exercises and of their marker share."""
+
+import csv
+import io
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+FOLDER = ROOT / "demos" / "exercises"
+EXERCISES = sorted(FOLDER.glob("[0-9]*.py"))
+README = (FOLDER / "README.md").read_text("utf-8")
+SNIPPET, HOMEWORK = re.findall(r"(?s)```python\n(.*?)```", README)
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
+IMPORTS = """\
+import math, sys, numpy as np, micrograd_nn as lib
+from micrograd_nn.tensor import Tensor
+"""
+slow = pytest.mark.skipif(not os.environ.get("NOTEBOOKS"), reason="set NOTEBOOKS=1")
+FIRST = "first"  # in place of the text to replace: make this the function's first line
+
+
+def solution(number):
+    return (FOLDER / f"solutions/solution_{number:02}.py").read_text("utf-8")
+
+
+def edited(number, old, new):
+    text = solution(number)
+    if old is FIRST:
+        old = re.search(r"^def .*:\n", text, re.MULTILINE)[0]
+        new = f"{old}    {new}\n"
+    assert old in text
+    return IMPORTS + text.replace(old, new)
+
+
+def python(*arguments, cwd=None, **environment):
+    command, env = [sys.executable, *map(str, arguments)], ENVIRONMENT | environment
+    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, encoding="utf-8")
+
+
+def hand_in(path, *options):
+    return python(FOLDER / "marking.py", path, *options)
+
+
+def marks(folder, *options):
+    """The table for this folder, as {file: (verdict, reason)}."""
+    done = hand_in(folder, *options)
+    assert done.returncode == 0, done.stderr
+    header, *rows = csv.reader(io.StringIO(done.stdout.removeprefix("\ufeff")))
+    assert header == ["file", "verdict", "reason"]
+    return {file: (verdict, reason) for file, verdict, reason in rows}
+
+
+def save_notebook(file, sources, as_lines=True):
+    """JupyterLite saves a cell's source as one string, and the others as a list of lines."""
+    blank = {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": []}
+    cells = [blank | {"source": s.splitlines(True) if as_lines else s} for s in sources]
+    cells.insert(0, {"cell_type": "markdown", "metadata": {}, "source": "My answer: ∂y/∂a"})
+    notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+    file.write_text(json.dumps(notebook, indent=1, ensure_ascii=False), "utf-8")
+    return file
