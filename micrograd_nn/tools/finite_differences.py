@@ -8,36 +8,33 @@ and sin at 1e6, so we try a ladder of them and keep the one that leaves the leas
 """
 
 import math
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
+EPSILON = 4 * math.ulp(1.0)  # a few roundings, as a share of the number that is rounded
+SMALL = 1e-6  # rounding inside an operation can grow to this, even where its result is near 0
+
 
 @dataclass
 class Estimate:
-    """The slopes just left and right of a point, over a step h."""
+    """What a step h to each side of the point shows."""
 
     h: float
-    left: float
-    right: float
-    doubt: float  # how far `slope` may be from the truth
+    slope: float  # the mean of the slopes on the left and on the right
+    gap: float  # the right one minus the left one
+    doubt: float = 0.0  # how far `slope` may be from the truth
     kink: bool = False
-
-    @property
-    def slope(self) -> float:
-        return (self.left + self.right) / 2
-
-    @property
-    def gap(self) -> float:
-        return abs(self.right - self.left)
 
     def allows(self, slope: float) -> bool:
         return not self.kink and abs(slope - self.slope) <= 2 * self.doubt + 1e-5 * abs(self.slope)
 
+    def refutes(self, slope: float) -> bool:
+        return not (self.kink or self.allows(slope)) and abs(slope - self.slope) > SMALL
+
 
 def measure(f: Callable[[float], float], x: float, expected: float, size: float) -> Estimate:
-    """f′(x). f's rounding error is about ε · `size`. Meeting `expected` ends the search early."""
+    """f′(x). f rounds by at least ε · `size`. Meeting `expected` ends the search early."""
     middle = f(x)
 
     def estimate(h: float) -> list[Estimate]:
@@ -45,37 +42,52 @@ def measure(f: Callable[[float], float], x: float, expected: float, size: float)
             left, right = (middle - f(x - h)) / (x - (x - h)), (f(x + h) - middle) / (x + h - x)
         except (ArithmeticError, ValueError):  # the step has left f's domain
             return []
-        # If f has not moved, rounding inside an operation may have swallowed the step.
-        rounding = 4 * sys.float_info.epsilon * (max(size, 1) if left == right == 0 else size)
-        return [Estimate(h, left, right, rounding / h)]
+        return [Estimate(h, (left + right) / 2, right - left)]
 
-    def agrees(e: Estimate) -> bool:
-        return abs(e.slope - expected) <= 1e-6 * abs(expected) and e.gap <= 1e-3 * abs(expected)
-
-    for first in estimate(1e-5 * max(abs(x), 1)):
-        if agrees(first):
-            return first
+    for e in estimate(1e-5 * max(abs(x), 1)):
+        if abs(e.slope - expected) <= 1e-6 * abs(expected) and abs(e.gap) <= 1e-3 * abs(expected):
+            return e
     ladder, h = [], max(1e-15 * (abs(x) or 1), 1e-300)
     while h < max(abs(x), 1) / 2:
         ladder += estimate(h)
         h *= 3.7  # not a power of 2, so that rounding errors do not repeat from rung to rung
-    for smaller, larger in pairwise(ladder):
-        if expected and agrees(smaller) and agrees(larger):
-            return smaller
-    return _least_doubt(ladder)
+    for e, above in pairwise(ladder):
+        # On a smooth curve, the next rung has the same slope, and a gap in proportion to h.
+        e.doubt = abs(e.slope - above.slope) + abs(e.gap - above.gap * e.h / above.h)
+    return _least_doubt(ladder, max(EPSILON * size, _noise(ladder[:-1], middle)))
 
 
-def _least_doubt(ladder: list[Estimate]) -> Estimate:
-    """Climb from the smallest step until the doubt has clearly begun to grow."""
-    best = Estimate(0.0, math.nan, math.nan, math.inf, kink=True)
-    for below, e, above in zip(ladder, ladder[1:], ladder[2:], strict=False):
-        # On a smooth curve the gap shrinks with h. At a corner it stays; at a jump, gap · h does.
-        corner = math.isclose(below.gap, e.gap, rel_tol=0.01) and e.gap > 1000 * e.doubt
-        jump = math.isclose(below.gap * below.h, e.gap * e.h, rel_tol=0.01) and e.gap * e.h > 1e-9
-        e.kink = corner or (jump and e.gap > 1000 * e.doubt)
-        e.doubt += e.gap + max(abs(e.slope - below.slope), abs(e.slope - above.slope))
-        if e.kink or e.doubt < best.doubt:
-            best = e
-        if e.kink or e.doubt > 5 * best.doubt:
+def _noise(ladder: list[Estimate], y: float) -> float:
+    """The rounding that f's values show. In x − tanh x, it is far more than their size suggests.
+
+    doubt · h is how far the values stray from a parabola. If the curve's shape is the cause, that
+    grows like h³. If it is small and does not grow, it is rounding.
+    """
+    noise, smooth_rungs = 0.0, 0
+    for stray, above in pairwise(e.doubt * e.h for e in ladder):
+        smooth_rungs = smooth_rungs + 1 if above > 20 * stray > 0 else 0
+        if smooth_rungs == 4:  # we see the curve clearly, so any bumps further out are its own
             break
+        if above < 2 * stray < max(1e-4 * abs(y), SMALL):
+            noise = max(noise, stray)
+    return noise
+
+
+def _least_doubt(ladder: list[Estimate], noise: float) -> Estimate:
+    """Climb from the smallest step until the curve's bending has clearly taken over."""
+    best = Estimate(0.0, math.nan, math.nan, math.inf, kink=True)
+    for e, above in pairwise(ladder):
+        # If f has not moved, rounding inside an operation may have swallowed the step.
+        rounding = (noise if e.slope or e.gap else max(noise, EPSILON)) / e.h
+        # At a corner, the gap is the same for each h. At a jump, gap · h is.
+        corner = math.isclose(e.gap, above.gap, rel_tol=0.01)
+        jump = math.isclose(e.gap * e.h, above.gap * above.h, rel_tol=0.01)
+        e.kink = (corner or jump) and abs(e.gap) > 1000 * rounding
+        if e.doubt > 5 * best.doubt:
+            break
+        if e.kink:
+            return e
+        e.doubt += rounding
+        if e.doubt < best.doubt:
+            best = e
     return best
