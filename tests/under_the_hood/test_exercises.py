@@ -83,6 +83,13 @@ def test_the_example_in_a_task_runs_once_the_exercise_is_solved(number, capsys):
         assert neuron > baseline + 0.1
 
 
+def test_the_pages_links_lead_somewhere():
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", README):
+        text = (FOLDER / (path or "README.md")).read_text("utf-8")
+        headings = [title.lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", text)]
+        assert not anchor or anchor in headings, anchor
+
+
 def test_exercise_10_shows_the_training_that_the_marker_does():
     from checks import check_10
 

@@ -49,7 +49,7 @@ def test_the_manuals_class_gets_the_manuals_table(tmp_path):
     notebook.cells[1].source += "\n" + solution(4)
     jupytext.write(notebook, folder / "website.ipynb")
     done = manuals_command("--exercise", tmp_path)
-    shown = re.search(r"(?s)```csv\n(.*?)```", README)[1].splitlines()
+    shown = re.search(r"(?s)```text\n(.*?)```", README)[1].splitlines()
     shown = [line for line in shown if "loop.py" not in line]  # that has the next test
     for got, line in zip(done.stdout.splitlines(), shown, strict=True):
         assert got.startswith(line.removesuffix('..."'))

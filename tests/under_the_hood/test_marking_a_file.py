@@ -63,6 +63,7 @@ def test_a_script_needs_no_ipython_and_finds_its_neighbours_and_the_lessons(tmp_
         ("# %% [markdown]\n# # Exercise 4: mine\n" + solution(3), [], "Define `backward`"),
         (solution(3) + solution(4), [], "['order', 'backward'] are all here"),
         ('{"cells": [{"cell_type": "co', [], "damaged notebook"),
+        ('{"cells": [{"cell_type": "Code", "source": ""}]}', [], "unknown kinds of cell"),
         ('{"name": "not a notebook"}', [], "damaged notebook"),
     ],
     ids=lambda x: str(x)[:20],
@@ -185,6 +186,8 @@ def test_a_notebook_is_a_submission_and_its_last_definition_counts(program, tmp_
         ([IMPORT, WRONG, MARK, "gradients = gradients(1, 2)"], "Not yet. Those are the slopes", ""),
         ([IMPORT, RIGHT, MARK, WRONG, MARK], "slopes of u", ""),
         ([IMPORT, WRONG, MARK, RIGHT], "Correct.", ""),
+        ([IMPORT, RIGHT.replace("2 *", "k *"), "k = 1", MARK, "k = 2"], "Correct.", ""),
+        ([RIGHT, "exit()"], "Line 1 of cell 3 failed. SystemExit", ""),
         ([IMPORT, solution(8), "mark(update)", "print('Correct.')"], "Define `gradients`", ""),
     ],
     ids=lambda x: str(x)[-20:],
@@ -213,3 +216,8 @@ def test_no_cell_runs_a_shell_command_or_installs_a_package(tmp_path):
 def test_timeit_does_not_run_its_whole_loop(tmp_path):
     cells = ["runs = []\n%timeit -n 1000 runs.append(1)\nassert 0 < len(runs) < 20", RIGHT]
     assert hand_in(save_notebook(tmp_path / "a.ipynb", cells)).returncode == 0
+
+
+def test_a_wrong_answer_that_has_not_changed_is_not_marked_twice(tmp_path):
+    cells = [IMPORT, "def order(root): print('called')", "mark(order)", "6 * 7"]
+    assert hand_in(save_notebook(tmp_path / "a.ipynb", cells)).stdout.count("called") == 1

@@ -26,9 +26,11 @@ SLIPS = {
 
 
 def check(names: Names) -> None:
+    given = answer(names, "backward", BACKWARD_PASS)
+
     def backward(nodes: list[Any]) -> object:
         try:
-            return answer(names, "backward", BACKWARD_PASS)(nodes)
+            return given(nodes)
         except TypeError as error:  # in lesson 1, `slopes` is a tuple
             if "'method' object is not" in str(error):
                 error.add_note("A method needs its brackets, as in `node.slopes()`.")

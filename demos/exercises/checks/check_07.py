@@ -12,10 +12,12 @@ from .own_work import TRAINING, answer
 
 
 def check(names: Names) -> None:
+    step = answer(names, "step", TRAINING)
+
     def train(phi: Phi, X: Any, y: Any, lr: float, steps: int) -> list[float]:
         model = MLP.from_matrices(phi, "tanh")
         for _ in range(steps):
-            answer(names, "step", TRAINING)(model, X, y, lr)
+            step(model, X, y, lr)
         return [p.data for p in model.parameters()]
 
     check_descent("{4} x step(MLP.from_matrices({0}, 'tanh'), {1}, {2}, {3})", train)

@@ -15,8 +15,10 @@ def right(grad: Any, shape: tuple[int, ...]) -> Any:
 
 
 def check(names: Names) -> None:
+    unbroadcast = answer(names, "unbroadcast")
+
     def theirs(grad: Any, shape: tuple[int, ...]) -> Any:
-        got = answer(names, "unbroadcast")(grad, shape)
+        got = unbroadcast(grad, shape)
         if got is not None and np.shape(got) != shape:
             raise Mistake(f"From shape {grad.shape}, you made {np.shape(got)} and not {shape}.")
         return got

@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import redirect_stdout
 from importlib.util import find_spec
+from io import TextIOWrapper
 from pathlib import Path
 
 from .processes import Result, cancelled, mark_in_a_process, mark_in_this_process
@@ -23,7 +24,8 @@ def main() -> None:
     files = submissions(options.path, options.check) if is_folder else [options.path]
     if problem := obstacle(files, options):
         parser().error(problem)
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    if isinstance(sys.stdout, TextIOWrapper):  # as it is, except under %run in a notebook
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if is_folder:
             print_table(mark_all(files, options))
@@ -109,15 +111,17 @@ def mark_all(files: list[Path], options: argparse.Namespace) -> dict[str, Result
         finally:  # after Ctrl-C, nothing is left running
             cancelled.set()
             pool.shutdown(cancel_futures=True)
+            cancelled.clear()
     return {name: job.result() for job, name in jobs.items()}
 
 
 def print_table(results: dict[str, Result]) -> None:
     rows = [row(name, result) for name, result in results.items()]
-    is_ascii = all(cell.isascii() for cells in rows for cell in cells)
-    encoding = "utf-8" if is_ascii else "utf-8-sig"  # Excel needs that sign to read Zoë as Zoë
-    with open(sys.stdout.fileno(), "w", encoding=encoding, newline="", closefd=False) as out:
-        csv.writer(out, quoting=csv.QUOTE_ALL).writerows([["file", "verdict", "reason"], *rows])
+    if isinstance(sys.stdout, TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+        if not all(cell.isascii() for cells in rows for cell in cells):
+            sys.stdout.write("\ufeff")  # without this sign, Excel reads Zoë as ZoÃ«
+    csv.writer(sys.stdout, quoting=csv.QUOTE_ALL).writerows([["file", "verdict", "reason"], *rows])
 
 
 def row(name: str, result: Result) -> list[str]:

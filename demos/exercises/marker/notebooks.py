@@ -62,6 +62,9 @@ class Shell(InteractiveShell):
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:  # the verdict names the error
         pass
 
+    def ask_exit(self) -> None:  # exit()
+        raise SystemExit
+
     def enable_matplotlib(self, gui: object = None) -> tuple[None, str]:  # for %pylab
         return None, "agg"
 
@@ -76,7 +79,7 @@ def run_cells(cells: list[Names]) -> tuple[Names, dict[int, BaseException]]:
     shell = Shell.instance(compiler_class=Compiler, displayhook_class=Quiet)
     failures = {}
     for number, cell in enumerate(cells, start=1):
-        if cell.get("cell_type") == "code":
+        if cell["cell_type"] == "code":
             shell.compile.cell = number
             shell.execution_count = cell.get("execution_count") or shell.execution_count  # Out[7]
             result = shell.run_cell(cell["source"], store_history=True)

@@ -19,6 +19,7 @@ class Submission:
     def __init__(self, file: Path, task: Task | None, seed: int) -> None:
         self.file, self.task, self.seed = file, task, seed
         self.marked: dict[Task, str] = {}  # what its last `mark` line said, for each exercise
+        self.given: dict[Task, Names] = {}  # and the names that it had before it
         self.notes: list[str] = []  # what a teacher should know, beside the verdict
 
     def mark(self, answer: object) -> None:
@@ -27,6 +28,7 @@ class Submission:
             number, names = identify(answer, sys._getframe(1).f_globals)
             if self.task in (None, number):
                 self.marked[number] = verdict(lambda: check_of(number, self.seed)(names))
+                self.given[number] = names
 
     def judge(self) -> None:
         """Quiet for a right answer, like a check."""
@@ -39,12 +41,10 @@ class Submission:
                 raise error
             self.notes.append(f"Cell {cell} failed, but `mark` ran. {described(error)}")
         self.task = self.task or self.recognise(names)
-        if self.marked.get(self.task) == CORRECT:
+        if (said := self.marked.get(self.task)) == CORRECT:
             return
-        # Cells may have been run in another order, so the last definition gets its turn too.
-        name = next((name for name in EXERCISES if EXERCISES[name] == self.task), "")
-        if self.task in self.marked and not callable(names.get(name)):  # `for step in ...` hid it
-            raise Mistake(self.marked[self.task].removeprefix(NOT_YET))
+        if said and not may_be_mended(self.given[self.task], names):
+            raise Mistake(said.removeprefix(NOT_YET))
         if check_of(self.task, self.seed)(names) is not None:
             raise Mistake("The check has returned something. It must raise, or return nothing.")
 
@@ -78,6 +78,13 @@ class Submission:
         return EXERCISES[own[0]]
 
 
+def may_be_mended(then: Names, now: Names) -> bool:
+    """Is anything new since `mark` ran? Its author may have gone back, and run that again."""
+    changed = {name for name in now if now[name] is not then.get(name) and name[0] != "_"}
+    is_hidden = any(callable(then.get(n)) and not callable(now[n]) for n in changed & {*EXERCISES})
+    return bool(changed) and not is_hidden  # as `for step in range(9)` hides the answer `step`
+
+
 def read(file: Path) -> tuple[str, list[Names] | None]:
     """All its text, and its cells if it is a notebook."""
     text = file.read_text("utf-8-sig", errors="replace")
@@ -87,6 +94,8 @@ def read(file: Path) -> tuple[str, list[Names] | None]:
         return text, None
     try:
         cells = [cell | {"source": "".join(cell["source"])} for cell in json.loads(text)["cells"]]
+        if kinds := {cell["cell_type"] for cell in cells} - {"code", "markdown", "raw"}:
+            raise ValueError(f"unknown kinds of cell: {kinds}")
     except (ValueError, KeyError, TypeError) as error:
         raise Mistake(f"This is a damaged notebook, or none. Save it anew. ({error})") from None
     return "\n".join(cell["source"] for cell in cells), cells
