@@ -7,15 +7,14 @@
 # find out which way to move each number to make them less wrong, and move it a little. That is
 # all. This lesson does it with plain Python floats.
 #
-# (`start` fixes the *seed*, a number that decides all random choices, so that a run can be
-# repeated. `show` shows a picture. In every lesson you may skip the lines that only draw: those
-# with `figure`, `ax` or `plt`. `docs/glossary.md` lists all the words that the course brings in.)
+# (`start` reads a lesson's options. One is the *seed*, a number that decides all random choices, so
+# that a run can be repeated. `show` shows a picture. In every lesson you may skip the lines that
+# only draw: those with `figure`, `ax` or `plt`. `docs/glossary.md` lists all the words that the
+# course brings in.)
 
 # %%
 import math
 
-import matplotlib.pyplot as plt
-import numpy as np
 from common import show, start
 
 options = start(__name__)
@@ -33,6 +32,9 @@ options = start(__name__)
 # a fixed function, its *activation*. Here that is tanh, an S-shaped curve that runs from −1 to 1.
 #
 # The weights and the bias are the adjustable numbers. Together they are called *parameters*.
+#
+# (In the code, `zip(w, x)` pairs each weight with its input. Notes such as `b: float` and
+# `-> float` only tell the reader what goes in and what comes out.)
 
 
 # %%
@@ -86,7 +88,7 @@ for guess in (0, 2, 5):
 # A positive gradient means that raising w raises the loss, so w should go down. A negative one
 # means that w should go up. One line covers both:
 #
-#     w −= lr · gradient
+#     new w = w − lr · gradient
 #
 # The small positive number lr is the *learning rate*. Why must this help? A small move changes the
 # loss by about gradient · move. Our move is −lr · gradient, so the change is −lr · gradient², and
@@ -96,21 +98,32 @@ for guess in (0, 2, 5):
 
 # %%
 print("\nSix steps from w = 1, where the loss is 16. The best w is 3.")
-figure, axes = plt.subplots(1, 3, figsize=(14, 4.5), sharey=True)
-for ax, (verdict, lr) in zip(axes, [("too small", 0.01), ("right", 0.08), ("too large", 0.265)]):
+paths = {}
+for verdict, lr in [("too small", 0.01), ("right", 0.08), ("too large", 0.265)]:
     w = 1.0
     visited = [w]
     for _ in range(6):
         w -= lr * gradient(w)
         visited.append(w)
-    print(f"  lr = {lr:<5} ({verdict:>9}): w = {w:6.3f}, loss {loss(w):.4f}")
+    steps = " ".join(f"{v:5.2f}" for v in visited)
+    print(f"  lr = {lr:<5} ({verdict:>9}): w = {steps}, loss {loss(w):.4f}")
+    paths[f"lr = {lr}: {verdict}"] = visited
 
-    curve = np.linspace(-1.3, 7.3, 100)  # 100 evenly spaced numbers
-    ax.plot(curve, [loss(v) for v in curve], color="grey")
-    ax.plot(visited, [loss(v) for v in visited], "o-", color="#0072B2")
-    ax.annotate("start", (1, loss(1)), (-42, -14), textcoords="offset points")
-    ax.set(title=f"lr = {lr}: {verdict}", xlabel="w", ylabel="loss")
-show(figure, "00_downhill.png")
+# %%
+try:  # this part only draws
+    import matplotlib.pyplot as plt
+except ImportError:
+    print("(With the package matplotlib, you would get a picture of these steps too.)")
+else:
+    plt.rc("font", size=13)
+    figure, axes = plt.subplots(1, 3, figsize=(14, 4.5), sharey=True, layout="constrained")
+    curve = [i / 10 for i in range(-13, 74)]
+    for ax, (title, visited) in zip(axes, paths.items()):
+        ax.plot(curve, [loss(v) for v in curve], color="grey")
+        ax.plot(visited, [loss(v) for v in visited], "o-", color="#0072B2")
+        ax.annotate("start", (1, loss(1)), (-42, -14), textcoords="offset points")
+        ax.set(title=title, xlabel="w", ylabel="loss")
+    show(figure, "00_downhill.png")
 
 # %% [markdown]
 # A rate that is too small crawls. One that is too large jumps across the valley and lands higher
@@ -122,5 +135,12 @@ show(figure, "00_downhill.png")
 # ## Try it
 #
 # 1. Which rate reaches w = 3 in a single step? Which one jumps back and forth for ever?
-# 2. Make h 1, and then 1e-16. Why is the measured slope wrong both times?
-# 3. Find weights and a bias for which `neuron` is positive only when it is sunny and calm.
+# 2. In `gradient`, make h 1, and then 1e-16. Why is the measured slope wrong both times?
+# 3. Our walker stays at home on a calm day with no sun. Change one parameter, so that only wind
+#    without sun gives a negative answer.
+#
+# The answers are in `demos/answers/00.md`.
+#
+# ## Next
+#
+# Go on to lesson 1, `demos/01_tiny_engine.py`.

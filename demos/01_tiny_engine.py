@@ -6,8 +6,11 @@
 # Any formula, however long, is a chain of small steps such as + and ·, and you know the slope of
 # each small step from school. The *chain rule* puts them together. Take y = a·b + a, in two steps:
 #
-#     u = a·b        ∂u/∂a = b,   ∂u/∂b = a
-#     y = u + a      ∂y/∂u = 1,   and directly from a, another 1
+#     u = a·b
+#     y = u + a
+#
+# The first step has the slopes ∂u/∂a = b and ∂u/∂b = a. The second is a sum, so its slope is 1 for
+# u, and 1 for the a that it adds directly.
 #
 # **Multiply along a path.** Nudge b by h. Then u moves by a·h, and y moves by 1 times that. So
 # ∂y/∂b = 1 · a.
@@ -37,6 +40,9 @@ random.seed(start(__name__).seed)
 # So if we write those methods, ordinary arithmetic builds the graph as it goes. That is the
 # *forward pass*. The *backward pass*, or *backpropagation*, then walks from the result back to the
 # start, handing on gradients.
+#
+# (Two points of Python. `(self,)` is a tuple with one entry. And `visit` calls itself: it lists a
+# node's inputs, and their inputs, before it lists the node.)
 
 
 # %%
@@ -119,17 +125,53 @@ for step in range(31):
         print(f"  step {step:2}: output {output.data:7.4f}, loss {loss.data:.6f}")
 
 # %% [markdown]
-# The library's `Value`, which the other lessons use, is this engine grown up. It takes plain
-# numbers too, as in `2 * x`. It stays right on a second `backward()`, and on very long chains.
-# And when a step is impossible, such as log(−1), its error names that step.
+# ## From one neuron to a network
+#
+# One neuron can do little. Take *XOR*: given two inputs that are each 0 or 1, answer 1 if they
+# differ, and 0 if not. Each input should then count for the answer when the other is 0, and against
+# it when the other is 1. No fixed weight can do both. So we let neurons read other neurons.
+#
+# A *layer* is several neurons that read the same list x, each with its own weights and bias. Write
+# the weights as a table A with one row for each neuron, and the biases as a list b. If A x stands
+# for the list of all the weighted sums, and σ ("sigma") for the activation, the layer computes
+#
+#     σ(A x − b)
+#
+# In a *network* of layers, or *MLP* (multi-layer perceptron), the outputs of one layer are the
+# inputs of the next. The last layer has no σ, so that its answer is not held between −1 and 1. With
+# several examples, the loss is the sum of their squared misses.
+#
+# The engine needs nothing new for this. A network is only a longer formula, and the same loop
+# trains it. `demos/one_page.py` does that, with this very `Value`. It uses a little more Python:
+#
+# | Python | Meaning |
+# |---|---|
+# | `def __call__(self, x)` | `neuron(x)` runs this method, as `a * b` runs `__mul__` |
+# | `sum(values, start=Value(0.0))` | Add them up. A plain 0 could not be added to a Value |
+# | `[*w, b]` | A list of all the entries of w, and then b |
+# | `[p for ps in lists for p in ps]` | Two loops, one inside the other, that fill one list |
+# | `Value.tanh` | The method as a function: `Value.tanh(z)` is `z.tanh()` |
+# | `lambda z: z` | A function without a name. This one gives back what it is given |
+# | `Callable[[Value], Value]` | A note for the reader: a function from one Value to another |
+# | `if __name__ == "__main__":` | Do this when the file is run, but not when it is imported |
 #
 # ## Try it
 #
-# 1. Add a method `exp`, and check its gradient by nudging.
-# 2. Change `+=` to `=` in the last line of `backward`. Which of a and b now gets a wrong gradient?
-# 3. Run `y.backward()` twice. Twice −2 is −4, so why does a.grad become −7?
+# 1. Add a method `exp`, for eˣ. Check its gradient at 1 by nudging.
+# 2. Change `+=` to `=` in the last line of `backward`. Which of a and b now gets a wrong gradient
+#    in y = a·b + a? Then change it back.
+# 3. Write `y.backward()` twice. Twice −2 is −4, so why does `a.grad` become −7?
+# 4. A network has 2 inputs, a layer of 8 neurons, and a last layer of 1. How many parameters has
+#    it?
+# 5. When you have read the one page, put `MLP(2, [1])` in place of its `MLP(2, [8, 1])`. What is
+#    the best that this one neuron can do?
+#
+# The answers are in `demos/answers/01.md`.
 #
 # ## Next
 #
 # Do `demos/exercises/01_chain_rule_by_hand.py`. Then write the two halves of `backward` from
 # memory, in `demos/exercises/03_topological_order.py` and `demos/exercises/04_backward.py`.
+#
+# Go on to `demos/one_page.py`: run it, and read it from `Neuron` on. That ends the afternoon. The
+# weekend starts with lesson 2, `demos/02_chain_rule.py`.

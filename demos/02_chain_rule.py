@@ -9,7 +9,11 @@
 #     contribution = the node's gradient × the slope on that edge
 #     the input's gradient = the sum of all the contributions that reach it
 #
-# The library can show this as a table (`explain`), a picture (`draw`) and a page to click through
+# From here on we use the library, whose `Value` is lesson 1's engine grown up. It takes plain
+# numbers too, as in `2 * x`. It stays right on a second `backward()`, and on very long chains. And
+# when a step is impossible, such as log(−1), its error names that step.
+#
+# It can show a backward pass as a table (`explain`), a picture (`draw`) and a page to click through
 # (`step_through`). A Value's second argument is its name in them.
 
 # %%
@@ -49,9 +53,8 @@ show(step_through(y), "02_neuron.html")
 #
 # ## A network
 #
-# A *layer* is several neurons that read the same inputs. In a *network* of layers, the outputs of
-# one layer are the inputs of the next. Such a network is also called an MLP (multi-layer
-# perceptron), and every layer but the last is called *hidden*.
+# As on the one page, an MLP is made of layers, each of which feeds the next. Every layer but the
+# last is called *hidden*.
 #
 # This one, with two layers of two neurons, is from Matt Mazur's "A Step by Step Backpropagation
 # Example". We give each layer as a pair: a table with one row of weights for each neuron, and a
@@ -87,16 +90,35 @@ show(step_through(E), "02_mazur.html")
 # networks: it is the same rule on every edge. In the page that `step_through` made, you can take
 # the edges one at a time, with the arrow keys.
 #
+# ## How to read a test
+#
+# The course's reading includes *tests*: small functions, each named with a true sentence, whose
+# body shows that it is true. The program pytest runs them, as in
+# `.venv/bin/python -m pytest -v tests/test_01_chain_rule.py`. They use four things:
+#
+# - `assert y == 6` does nothing if that is true, and fails the test if not.
+# - `approx(0.3)` equals any number within a millionth of its size. Floats are rounded, so that
+#   `0.1 + 0.2 == 0.3` is false, but `0.1 + 0.2 == approx(0.3)` is true. A second argument gives
+#   another share than a millionth, and `abs=0.01` allows a fixed distance.
+# - `with pytest.raises(ValueError, match="words"):` says that the lines under it must fail, with
+#   that kind of error, and with those words in its message.
+# - `@pytest.mark.parametrize("x", [1, 2])` runs the test under it once with x = 1, and once with x
+#   = 2.
+#
 # ## Try it
 #
 # 1. Work out the table for `a * a + a` on paper, and then print it. How many paths does a have?
 # 2. `draw(y, answers=False)` shows only what is stored in each `.grad`, which is 0 so far. Work
-#    them out by hand, then call `y.backward()` and draw it again.
+#    them out by hand, given that the sigmoid's slope is y·(1 − y). Then call `y.backward()` and
+#    draw it again.
 # 3. Call `E.backward()`, and print `model.layers[1].neurons[0].w[0].grad`. Find it in the table.
+#
+# The answers are in `demos/answers/02.md`.
 #
 # ## Next
 #
-# You are ready for the library's own engine. Read `micrograd_nn/value.py`, `micrograd_nn/ops.py`
-# and `micrograd_nn/graph.py`, in that order. Then read `tests/test_01_chain_rule.py`,
-# `tests/test_02_operations.py` and `tests/test_03_seeing.py`. Each test is a true sentence, with
-# its demonstration.
+# Read `tests/test_01_chain_rule.py`.
+#
+# Go on to lesson 3, `demos/03_activations.py`.
+#
+# Further reading: `tests/test_00_one_page.py` and `tests/test_03_seeing.py`.

@@ -14,6 +14,7 @@
 
 # %%
 import random
+import textwrap
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -24,7 +25,7 @@ from micrograd_nn.viz import plot_activations
 
 random.seed(start(__name__).seed)
 
-xs = np.linspace(-3, 3, 121)
+xs = np.linspace(-3, 3, 121)  # 121 evenly spaced numbers
 figure, axes = plt.subplots(1, 2, figsize=(11, 4))
 for name, ax in zip(["identity", "tanh"], axes):
     for _ in range(3):
@@ -103,7 +104,10 @@ for z in (-1, 0, 1):
 # %% [markdown]
 # ## One of your own, and how to check it
 #
-# To the engine, an activation is a row like those in `micrograd_nn/ops.py`: a value and its slope.
+# To the engine, an activation is an *operation*, like + or ·. An `Op` holds its name and two
+# functions. One gives the value y. The other is given y and the inputs, and returns a tuple with
+# one slope for each input.
+#
 # Let us add z / √(1 + z²), another smooth step. The engine believes whatever slope we give it, and
 # a wrong one raises no error. If its sign is right, the network may even train nearly as well, so a
 # falling loss does not show that the slope is right.
@@ -127,7 +131,7 @@ for op in (hasty, careful):
             gradcheck(op, z)
             print(f"The {op.name} slope passes at {z}.")
         except AssertionError as complaint:
-            print(f"The {op.name} slope fails at {z}. {complaint}")
+            print(textwrap.fill(f"The {op.name} slope fails at {z}. {complaint}", 100))
 
 # %% [markdown]
 # At 0 the wrong formula happens to give the right number. So check at several points, and not only
@@ -136,12 +140,24 @@ for op in (hasty, careful):
 # ## Try it
 #
 # 1. Draw the random networks with "relu". What kind of curve do you get?
-# 2. Any function will do as an activation, and the engine finds its slope. In the picture of
-#    the usual choices, put `lambda z: z * sigmoid(z)` in place of softplus.
+# 2. Any function will do as an activation, and the engine finds its slope. In the picture of the
+#    usual choices, put `lambda z: z * sigmoid(z)` in place of softplus. What does it do that none
+#    of the five does?
 # 3. At 0, tanh is four times as steep as the sigmoid. Find the z from which it is the flatter one.
 # 4. Call `gradcheck(relu, 0)`. Is the library's slope wrong?
 #
+# The answers are in `demos/answers/03.md`.
+#
 # ## Next
 #
-# Do `demos/exercises/02_new_operation.py`. Then read `tests/test_04_activations.py` and
+# Do `demos/exercises/02_new_operation.py`.
+#
+# Then you are ready for the library's own engine. In `micrograd_nn/value.py`, read the opening,
+# `__mul__`, and the class `Value`. In `micrograd_nn/ops.py`, read the opening, and the operations
+# under "Arithmetic", "Functions" and "Activations". Skip the class `Op` itself, which mostly deals
+# with errors. Read all of `micrograd_nn/graph.py`.
+#
+# Go on to lesson 4, `demos/04_threshold_logic.py`.
+#
+# Further reading: `tests/test_02_operations.py`, `tests/test_04_activations.py` and
 # `tests/test_05_gradcheck.py`.

@@ -130,8 +130,13 @@ show(draw(adder), "04_half_adder.png")
 # ## Try it
 #
 # 1. Build a gate with three inputs that fires when at least two of them are 1.
-# 2. There are 16 lists of four targets. Try the perceptron rule on each. Which two does it fail?
+# 2. There are 16 lists of four targets. Try the perceptron rule on each, with a new neuron each
+#    time. Which two does it fail?
+#
+# The answers are in `demos/answers/04.md`.
 #
 # ## Next
 #
 # Do `demos/exercises/05_xor_by_hand.py`.
+#
+# Go on to lesson 5, `demos/05_realization.py`.

@@ -3,12 +3,12 @@
 #
 # **Which functions can a network be?**
 #
-# First, some shorthand. Write a layer's weights as a table A with one row for each neuron (a
-# *matrix*), and its biases as a list b (a *vector*). Then A x is the list of all the neurons'
-# weighted sums, and the layer computes σ(A x − b). A whole network is a list of such pairs, called
-# Φ ("phi"):
+# First, some shorthand. As in lesson 1, a layer's weights are a table A with one row for each
+# neuron (a *matrix*), and its biases are a list b (a *vector*). Then A x is the list of all the
+# neurons' weighted sums, and the layer computes σ(A x − b). A whole network is a list of such
+# pairs, called Φ ("phi"). With two layers, Φ = ((A₁, b₁), (A₂, b₂)) computes
 #
-#     Φ = ((A₁, b₁), (A₂, b₂))      computes      A₂ σ(A₁ x − b₁) − b₂
+#     A₂ σ(A₁ x − b₁) − b₂
 #
 # The last layer has no σ, so that the output can be any number. Such a layer is called *affine*.
 #
@@ -45,10 +45,12 @@ show(figure, "05_realization.png")
 # From here on we use a little *NumPy*, imported as `np`. Its *arrays* are lists of numbers on which
 # arithmetic and comparisons go entry by entry:
 #
-#     a = np.array([1, 2, 4])
-#     2 * a - 1    gives  [1, 3, 7]                 a.mean(), a.max()  give  2.33…, 4
-#     a / a        gives  [1, 1, 1]                 a[[2, 0]]          gives  [4, 1]
-#     a > 1        gives  [False, True, True]       a[a > 1]           gives  [2, 4]
+# ```text
+# a = np.array([1, 2, 4])
+# 2 * a - 1    gives  [1, 3, 7]                 a.mean(), a.max()  give  2.33…, 4
+# a / a        gives  [1, 1, 1]                 a[[2, 0]]          gives  [4, 1]
+# a > 1        gives  [False, True, True]       a[a > 1]           gives  [2, 4]
+# ```
 #
 # True counts as 1, so `(a > 1).mean()` is the share of entries above 1. An array can also be a
 # table X. Then `X[i]` is a row, `X[:, j]` is a column, and `X.mean(axis=0)` is each column's mean.
@@ -91,11 +93,21 @@ show(figure, "05_pieces.png")
 #
 # ## Try it
 #
-# 1. Make `curve` x³, `np.sqrt`, or a function of your own. Where is the error largest?
-# 2. Plot the 24-neuron network from −3 to 10. What does it know about sin x out there?
+# 1. Make `curve` `lambda x: x**3`, and then `np.sqrt`. In which piece is the error largest?
+# 2. Plot the 24-neuron network for sin x from −3 to 10. What does it know about sin x out there?
 # 3. Change `phi` so that the tent is twice as high and stands at x = 1.
+#
+# The answers are in `demos/answers/05.md`.
 #
 # ## Next
 #
-# Do `demos/exercises/06_realization.py`. Then read the library's networks, in
-# `micrograd_nn/model.py` and `micrograd_nn/nn.py`, and `tests/test_06_networks.py`.
+# Do `demos/exercises/06_realization.py`.
+#
+# Then read the library's networks. In `micrograd_nn/model.py`, read as far as `zero_grad`. In
+# `micrograd_nn/nn.py`, read the opening, and the `__init__` and `forward` of `Neuron`, `Layer` and
+# `MLP`, with the one page beside you.
+#
+# Go on to lesson 6, `demos/06_moons.py`.
+#
+# Further reading: `docs/architecture.md` shows what goes wrong on the one page without each thing
+# that the core adds. `tests/test_06_networks.py` has networks to check by hand.

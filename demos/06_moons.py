@@ -71,9 +71,10 @@ show(figure, "06_zero_grad.png")
 # negative for the other. We write the right answer as a sign t, +1 or −1, so t · score is positive
 # when the network is right. The *hinge loss* asks for it to be right by at least 1:
 #
-#     loss = max(0, 1 − t · score), averaged over the points
+#     loss = max(0, 1 − t · score)
 #
-# We also let the learning rate shrink to 0: long strides at first, and then small ones to settle.
+# We average that over the points. We also let the learning rate shrink to 0: long strides at first,
+# and then small ones to settle.
 
 # %%
 # The points come from scikit-learn, a library of ready-made methods and data for learning.
@@ -240,12 +241,18 @@ show(figure, "06_optimizers.png")
 #
 # 1. In the moons' loop, write `p -= lr * p.grad`, without `.data`, and read the error. Why would
 #    that train nothing?
-# 2. Use "tanh", or the layers [2, 1], or just [1]. Guess the boundary's shape before you look.
-# 3. Try batches of 1. Which rates work better than before, and which no longer work?
+# 2. On the moons, use "tanh", or the layers [2, 1], or just [1]. Guess the boundary's shape before
+#    you look.
+# 3. Try batches of 1. Which rate works better than in batches of 10, and which no longer works?
 # 4. Lay the valley on a slant: in its loss, write `(v + u / 2)` for `v`. Now both weights act
 #    strongly. Does Adam still get down the narrower one?
 #
+# The answers are in `demos/answers/06.md`.
+#
 # ## Next
 #
-# Do `demos/exercises/07_training_step.py` and `demos/exercises/08_momentum.py`. Then read
-# `micrograd_nn/training/optimizers.py`, and `tests/test_07_descent.py`.
+# Do `demos/exercises/07_training_step.py` and `demos/exercises/08_momentum.py`.
+#
+# Go on to lesson 7, `demos/07_diagnosis.py`.
+#
+# Further reading: `micrograd_nn/training/optimizers.py` and `tests/test_07_descent.py`.

@@ -47,8 +47,8 @@ def loss_on(patients: np.ndarray, model: MLP) -> float:
 EPOCHS = 150
 
 
-def train(weight_decay: float) -> tuple[MLP, dict[str, list[float]]]:
-    model, held_out = MLP(10, [16, 1], seed=seed), []
+def train(layers: list[int], weight_decay: float) -> tuple[MLP, dict[str, list[float]]]:
+    model, held_out = MLP(10, layers, seed=seed), []
     losses = fit(
         model,
         X[training],
@@ -63,7 +63,7 @@ def train(weight_decay: float) -> tuple[MLP, dict[str, list[float]]]:
 
 
 print(f"After {EPOCHS} epochs:")
-free, free_curves = train(weight_decay=0)
+free, free_curves = train([16, 1], weight_decay=0)
 
 # %% [markdown]
 # The training loss is close to 0, and yet the model is bad. Part of each patient's outcome is
@@ -71,7 +71,8 @@ free, free_curves = train(weight_decay=0)
 # patients, and the bends mislead it on everybody else. This is *overfitting*. The training loss
 # can never reveal it; only held-out data can.
 #
-# Or are the validation patients simply harder? If so, their loss would have been high all along.
+# Or is it only that the validation patients are harder? If so, their loss would have been high all
+# along.
 
 # %%
 lowest = min(free_curves["validation"])
@@ -88,7 +89,7 @@ print(f"  On the way, the validation loss was as low as {lowest:.3f}.")
 
 # %%
 print("With weight decay:")
-decayed, decayed_curves = train(weight_decay=0.1)
+decayed, decayed_curves = train([16, 1], weight_decay=0.1)
 
 # %% [markdown]
 # ## Second remedy: early stopping
@@ -136,6 +137,16 @@ left.set_ylim(0, 1.4 * max(free_curves["validation"][-1], 1))
 show(figure, "08_regression.png")
 
 # %% [markdown]
+# ## Third remedy: a smaller model
+#
+# Lesson 7 taught us to try a single neuron too. With 11 parameters and no activation, it cannot
+# bend at all.
+
+# %%
+print("With one affine neuron:")
+neuron, _ = train([1], weight_decay=0)
+
+# %% [markdown]
 # ## The verdict
 #
 # Only now do we open the test set.
@@ -146,13 +157,16 @@ results = {
     "no remedy": loss_on(test, free),
     "weight decay": loss_on(test, decayed),
     "early stopping": loss_on(test, best),
+    "one neuron": loss_on(test, neuron),
 }
 print(f"\nLoss on {len(test)} test patients:")
 for name, result in results.items():
     print(f"  {name:<16}{result:.3f}")
 
 # %% [markdown]
-# Both remedies make the training loss *worse*, and the model better.
+# All three remedies make the training loss *worse*, and the model better. And the single neuron
+# does about as well as the other two. So they undo the harm of too much freedom, but 80 patients
+# are too few for the hidden layer to gain anything.
 #
 # A model's test loss can be far from its validation loss, although both sets are held out. That is
 # luck, since we dealt the patients out at random. A few large misses make up much of a mean of
@@ -165,14 +179,26 @@ squares = (free.predict(X[unseen]) - y[unseen]) ** 2
 worst = np.sort(squares)[-len(squares) // 10 :]
 print(f"\nThe worst tenth of the patients make up {worst.sum() / squares.sum():.0%} of its loss.")
 groups = [rng.choice(squares, 100, replace=False).mean() for _ in range(10_000)]
-print(f"Random groups of 100 score from {min(groups):.2f} to {max(groups):.2f}.")
+low, high = np.percentile(groups, [2.5, 97.5])  # without the lowest and the highest 2.5%
+print(f"Of random groups of 100, 19 in 20 score from {low:.2f} to {high:.2f}.")
+ours = loss_on(validation, free)
+luck = "ordinary luck" if low <= ours <= high else "an unusual split"
+print(f"Our validation set scores {ours:.2f}, which is {luck}.")
 
 # %% [markdown]
-# So never trust a small difference on a small set.
+# Even ordinary luck moves the score by a tenth or more, either way. And one split in twenty falls
+# outside that range, as the default seed's does: its validation patients make the overfitting look
+# worse than it is. The test set, which is larger, still shows it. So never trust a small difference
+# on a small set.
 #
 # ## Try it
 #
-# 1. More data helps too. Train on 280 patients, validate on the next 80, and watch the gap between
-#    the two curves. (It takes longer.)
-# 2. Try a weight decay of 0.001, and of 10. A model that is held too tight *underfits*.
-# 3. Use the layers [1] in place of [16, 1]. Can 11 parameters overfit as badly?
+# 1. More data helps too. Swap the names `training` and `test` where the patients are split, so that
+#    262 are trained on. What happens to the gap between the two curves with no remedy?
+# 2. In place of 0.1, try a weight decay of 0.001, and of 10. What goes wrong each time?
+#
+# The answers are in `demos/answers/08.md`.
+#
+# ## Next
+#
+# Go on to lesson 9, `demos/09_vanishing_gradients.py`.

@@ -119,14 +119,13 @@ def dead_neurons(model: MLP) -> list[float]:
     return shares
 
 
-print("\nOf 30 ReLU networks with ten hidden layers:")
-networks = {width: [MLP(1, [width] * 10 + [1], "relu") for _ in range(30)] for width in (2, 12)}
-for width, models in networks.items():
-    dead = np.array([dead_neurons(model) for model in models])
-    blocked = sum(dead.max(axis=1) == 1)
-    print(
-        f"  at width {width}, {dead.mean():.0%} of neurons are dead; {blocked} lose a whole layer."
-    )
+networks = {}
+for width, count in [(2, 300), (12, 30)]:  # narrow ones are quick to build, so we take more
+    networks[width] = [MLP(1, [width] * 10 + [1], "relu") for _ in range(count)]
+    dead = np.array([dead_neurons(model) for model in networks[width]])
+    blocked = (dead.max(axis=1) == 1).mean()
+    print(f"\nIn {count} ReLU networks with ten hidden layers of width {width}:")
+    print(f"  {dead.mean():.0%} of neurons are dead; {blocked:.0%} of networks lose a whole layer.")
 
 # %% [markdown]
 # About nine in ten of the narrow networks start with a layer that is dead altogether. The wide ones
@@ -135,7 +134,7 @@ for width, models in networks.items():
 
 # %%
 cut_off = [model for model in networks[2] if max(dead_neurons(model)) == 1]
-print("The median loss after training:")
+print("\nThe median loss after training:")
 for name, models in [("narrow, with a dead layer", cut_off), ("wide", networks[12])]:
     losses = [train(model, lr=0.01, epochs=100)[-1] for model in models[:3]]
     print(f"  {name:<27}{np.median(losses):.3f}")
@@ -146,13 +145,19 @@ for name, models in [("narrow, with a dead layer", cut_off), ("wide", networks[1
 #
 # ## Try it
 #
-# 1. At the rate 0.3, how many hidden layers can the sigmoid network have, and still get below the
-#    baseline?
+# 1. Train sigmoid networks with three hidden layers of six, and with eight, at the rate 0.3. Which
+#    gets below the baseline?
 # 2. Add a recipe with "relu" and weights between −3 and 3. The factor is now far above 1, so the
 #    gradients *explode*. How large do they get, and what becomes of the training?
-# 3. Train the deep sigmoid network with `Adam`, at the rate 0.02 for 600 epochs. Why might lesson
-#    6 lead you to expect that this helps? Does it?
+# 3. Train the deep sigmoid network with `Adam`, at the rate 0.02 for 600 epochs. Why might lesson 6
+#    lead you to expect that this helps? Does it?
+#
+# The answers are in `demos/answers/09.md`.
 #
 # ## Next
 #
-# Do `demos/exercises/10_deep_network.py`. Then read `tests/test_09_depth.py`.
+# Do `demos/exercises/10_deep_network.py`.
+#
+# Read `tests/test_09_depth.py`.
+#
+# Go on to lesson 10, `demos/10_recurrence.py`.

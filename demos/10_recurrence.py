@@ -95,12 +95,17 @@ show(figure, "10_echo.png")
 #
 # ## Try it
 #
-# 1. Set `LENGTH` to 20, and raise `DELAY` to 4, and then to 7. How far back can five neurons
-#    remember?
+# 1. Set `LENGTH` to 20, and `DELAY` to 7. Can five neurons remember that far back?
 # 2. A recurrent network is as deep as its sequence is long, so you might blame that failure on
 #    lesson 9's vanishing gradients. Keep the delay of 7, and set `NEURONS` to 12. Was it the depth?
 # 3. Build by hand one "identity" neuron whose output is the sum of all its inputs so far.
 #
+# The answers are in `demos/answers/10.md`.
+#
 # ## Next
 #
-# Read `micrograd_nn/network.py`, and `tests/test_10_graphs_of_neurons.py`.
+# Read `tests/test_10_graphs_of_neurons.py`.
+#
+# Go on to lesson 11, `demos/11_digits.py`.
+#
+# Further reading: `micrograd_nn/network.py`.

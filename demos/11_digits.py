@@ -143,16 +143,22 @@ show(figure, "11_digits.png")
 # %% [markdown]
 # ## Try it
 #
-# 1. Print `softmax(model.predict(X_test))` for the mistakes. Was the network unsure of them?
+# 1. `softmax(model.predict(X_test)).max(axis=1)` is the probability that the network gave to each
+#    of its answers. Print it for the mistakes. Was the network unsure of them?
 # 2. Use the layers [10], with no hidden layer. How much of the accuracy is left?
-# 3. Move every test picture one pixel along, with `np.roll(X_test, 1, axis=1)`. Are you fooled?
+# 3. Move every test picture one pixel along, with `np.roll(X_test, 1, axis=1)`. You would hardly
+#    notice. Does the network?
+#
+# The answers are in `demos/answers/11.md`.
 #
 # ## Next
 #
-# Do `demos/exercises/11_unbroadcast.py` and `demos/exercises/12_matmul_gradient.py`. Then read
-# `micrograd_nn/training/losses.py`, `micrograd_nn/tensor/tensor.py`,
-# `micrograd_nn/tensor/slopes.py` and `micrograd_nn/tensor/shapes.py`. The tests are
-# `tests/test_11_tensors.py` and `tests/test_12_softmax.py`.
+# Do `demos/exercises/11_unbroadcast.py` and `demos/exercises/12_matmul_gradient.py`.
 #
-# To add a matrix operation of your own, give its value and its gradients to `WholeOp`, and try it
-# with `gradcheck`, as with lesson 3's `Op`. `docs/api.md` does so for the product of exercise 12.
+# Read `tests/test_11_tensors.py` and `tests/test_12_softmax.py`.
+#
+# Go on to lesson 12, `demos/12_forward_mode.py`.
+#
+# Further reading: `micrograd_nn/tensor/slopes.py` is the chain rule for arrays. Then come
+# `micrograd_nn/tensor/tensor.py`, `micrograd_nn/tensor/shapes.py` and
+# `micrograd_nn/training/losses.py`.

@@ -20,7 +20,7 @@ def start(name: str, *, heart: bool = False) -> argparse.Namespace:
         if heart:
             parser.add_argument("--heart", type=Path, metavar="FILE", help="UCI heart-disease data")
         vars(options).update(vars(parser.parse_args()))
-    if name == "__main__" and (matplotlib := sys.modules.get("matplotlib")):  # lesson 1 has none
+    if name == "__main__" and (matplotlib := sys.modules.get("matplotlib")):  # if it is in use
         matplotlib.rcParams.update({"font.size": 13, "figure.constrained_layout.use": True})
         if is_script:
             matplotlib.use("Agg")  # pictures go to files, so no screen is needed

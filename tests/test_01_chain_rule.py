@@ -1,4 +1,7 @@
-"""The chain rule: multiply along a path, add where paths meet."""
+"""The chain rule: multiply along a path, add where paths meet.
+
+Lesson 2 explains how to read a test, with its `approx`, `raises` and `parametrize`.
+"""
 
 import importlib
 

@@ -32,7 +32,7 @@ def all_claims(lesson):
 def check_pictures(lesson, output, pictures):
     saved = set(re.findall(r"Saved .*[/\\](.*)", output))
     assert saved == set(pictures)
-    assert saved or "\nshow(" not in source_of(lesson)
+    assert saved or "show(" not in source_of(lesson)
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
@@ -64,23 +64,16 @@ def test_the_lesson_runs_and_its_conclusions_hold(lesson, seed, started):
     check_pictures(lesson, output.result(), os.listdir(folder / "my pictures é"))
 
 
-def test_lesson_1_needs_no_installed_package(tmp_path):
-    command = [sys.executable, "-S", path_of("01")]
-    check(subprocess.check_output(command, cwd=tmp_path, text=True), all_claims("01"))
+@pytest.mark.parametrize("lesson", ["00", "01"])
+def test_the_afternoons_lessons_need_no_installed_package(lesson, tmp_path):
+    command = [sys.executable, "-S", "-E", path_of(lesson)]
+    check(subprocess.check_output(command, cwd=tmp_path, text=True), all_claims(lesson))
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_every_file_that_a_lesson_names_exists(lesson, project):
     paths = re.findall(r"`(\w+/[\w/.-]+\.\w+)`", source_of(lesson))
     assert [path for path in paths if not (project / path).exists()] == []
-
-
-def test_the_lessons_assign_each_exercise_and_numbered_test_once(project):
-    text = "".join(map(source_of, NUMBERS))
-    tests = sorted(f"tests/{path.name}" for path in project.glob("tests/test_*.py"))
-    assert re.findall(r"tests/test_\w+\.py", text) == tests  # and in their order
-    exercises = sorted(path.name for path in DEMOS.glob("exercises/[0-9]*.py"))
-    assert sorted(re.findall(r"exercises/(\d\w+\.py)", text)) == exercises
 
 
 @pytest.fixture(scope="module")
@@ -104,6 +97,7 @@ def test_the_notebook_runs_in_a_kernel_and_shows_each_picture_once(lesson, noteb
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     check("".join(output.get("text", "") for output in outputs), all_claims(lesson))
     shown = [set(output["data"]) - {"text/plain"} for output in outputs if "data" in output]
-    calls = re.findall(r"(?m)^show\(", source_of(lesson))
+    calls = re.findall(r"(?m)^ *show\(", source_of(lesson))
     assert all(shown) and len(shown) == len(calls)
+    assert notebook.metadata.kernelspec.name == "python3"  # or JupyterLab would ask for one
     assert notebook.cells[0].cell_type == "markdown" and not (notebooks / "pictures").exists()

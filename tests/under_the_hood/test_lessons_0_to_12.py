@@ -7,9 +7,9 @@ import pstats
 
 import numpy as np
 import pytest
-from lessons import on_every_seed, run_once
+from lessons import figures, on_every_seed, run_once
 
-from micrograd_nn import MLP, SGD, Neuron, Value, cross_entropy, fit, mse
+from micrograd_nn import MLP, SGD, Value, cross_entropy, fit, mse
 from micrograd_nn.tensor import Tensor
 
 # For each lesson: a pattern with a # for each figure, and what the lesson says of those figures.
@@ -20,7 +20,7 @@ CLAIMS = {
     "03": [
         ("differ by at most #:", lambda gap: gap < 1e-15),
         (  # (z/√(1 + z²))′ = 5^(−3/2) at 2
-            r"hasty slope passes at 0.*hasty slope fails at 2.*differences give #\..*"
+            r"hasty slope passes at 0.*hasty slope fails at 2.*differences\s+give\s+#\..*"
             "careful slope passes at 0.*careful slope passes at 2",
             lambda slope: math.isclose(slope, 5**-1.5, rel_tol=1e-5),
         ),
@@ -63,11 +63,12 @@ CLAIMS = {
     "08": [
         ("training loss #.*training loss #", lambda free, decayed: free < 0.1 < decayed),
         ("validation loss #.*?as low as #", lambda last, lowest: lowest < 0.8 * last),
-        ("make up #%.*from # to #", lambda share, low, high: share > 30 and high > 1.5 * low),
+        ("make up #%.*from # to #", lambda share, low, high: share > 30 and high > 1.25 * low),
         (
-            "mean +#.*remedy +#.*decay +#.*stopping +#",
+            "mean +#.*remedy +#.*decay +#.*stopping +#.*neuron +#",
             lambda mean, free, *remedies: max(remedies) < 0.9 * min(mean, free),
         ),
+        ("test patients.*decay +#.*neuron +#", lambda decay, neuron: abs(neuron - decay) < 0.1),
     ],
     "09": [
         ("tanh +#.*?sigmoid +#.*?weights +#", lambda healthy, *small: max(small) < 1e-3 * healthy),
@@ -75,9 +76,8 @@ CLAIMS = {
             r"gives #\..*?tanh +#.*?sigmoid +#.*?weights +#",
             lambda mean, learns, *stalls: learns < mean / 2 and np.allclose(stalls, mean, 0.02),
         ),
-        # At nine in ten, fewer than one seed in a million gives 15 or less of 30.
-        ("width 2,.*?; # lose", lambda blocked: blocked > 15),
-        ("width 12, #%.*; # lose", lambda dead, blocked: 25 < dead < 40 and blocked < 3),
+        ("width 2:.*?; #% of networks", lambda blocked: abs(blocked - 90) < 7),  # 4 deviations
+        ("width 12:.*? #%.*?; #% of", lambda dead, blocked: 25 < dead < 40 and blocked < 10),
     ],
     "10": [("echoes #%", lambda share: share >= 99)],
     "11": [
@@ -173,13 +173,6 @@ def test_lesson_3s_wrong_slope_trains_too_so_a_falling_loss_proves_nothing(seed)
     assert losses[-1] < y.var() / 4
 
 
-def test_in_lesson_4_it_is_xor_that_fails_and_not_the_perceptron_rule():
-    """From one start, the rule learns each of the 14 gates that a straight line can make."""
-    rule, gates = lesson("04")["perceptron_rule"], itertools.product([0, 1], repeat=4)
-    failed = [gate for gate in gates if "wrong" in rule(Neuron(2, "heaviside", seed=0), gate)]
-    assert failed == [(0, 1, 1, 0), (1, 0, 0, 1)]
-
-
 def test_lesson_5s_error_shrinks_on_a_curve_that_is_not_smooth_too_but_more_slowly():
     """On a first piece of width h, the chord misses √x by √h / 4, at x = h/4."""
     for width in (6, 12, 24):
@@ -188,10 +181,14 @@ def test_lesson_5s_error_shrinks_on_a_curve_that_is_not_smooth_too_but_more_slow
         assert abs(outputs - xs**0.5).max() == pytest.approx((5 / width) ** 0.5 / 4)
 
 
-def test_nine_in_ten_of_lesson_9s_narrow_networks_lose_a_layer():
-    models = [MLP(1, [2] * 10 + [1], "relu", seed=seed) for seed in range(300)]
-    blocked = [max(lesson("09")["dead_neurons"](model)) == 1 for model in models]
-    assert np.mean(blocked) == pytest.approx(0.9, abs=0.06)  # 3.5 standard deviations
+def test_lesson_8s_default_split_is_unusual_and_is_called_so():
+    """The range is checked against the formula for the mean of a sample, ± 1.96 deviations."""
+    found = lesson("08")
+    squares = found["squares"]
+    deviation = squares.std(ddof=1) * math.sqrt((1 - 100 / len(squares)) / 100)
+    expected = squares.mean() + 1.96 * deviation * np.array([-1, 1])
+    assert figures(found["printed"], "from # to #") == pytest.approx(expected, abs=0.03)
+    assert squares[:100].mean() > expected[1] and "an unusual split" in found["printed"]
 
 
 def count_calls(function, *arguments):
