@@ -24,7 +24,8 @@ def test_a_model_finds_the_leaves_in_its_attributes_each_once_and_in_order():
 
 def test_a_model_of_your_own_trains_with_fit():
     model = Line()
-    fit(model, [0, 1, 2], [1, 3, 5], loss=mse, optimizer=SGD(model.parameters(), 0.2), epochs=300)
+    X, y = [[0], [1], [2]], [1, 3, 5]
+    fit(model, X, y, loss=mse, optimizer=SGD(model.parameters(), 0.2), epochs=300)
     assert [model.slope.item(), model.offset.item()] == approx([2, 1])
 
 
@@ -63,5 +64,6 @@ def test_raising_stop_iteration_ends_training_with_the_losses_so_far():
 
     model = Line()
     optimizer = SGD(model.parameters(), 0.125)
-    losses = fit(model, [1], [4], loss=mse, optimizer=optimizer, epochs=99, on_epoch=stop_below_two)
+    X, y = [[1]], [4]
+    losses = fit(model, X, y, loss=mse, optimizer=optimizer, epochs=99, on_epoch=stop_below_two)
     assert losses == [16, 4, 1]
