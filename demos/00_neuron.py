@@ -116,7 +116,7 @@ except ImportError:
     print("(With the package matplotlib, you would get a picture of these steps too.)")
 else:
     plt.rc("font", size=13)
-    figure, axes = plt.subplots(1, 3, figsize=(14, 4.5), sharey=True, layout="constrained")
+    figure, axes = plt.subplots(1, 3, figsize=(12, 4.2), sharey=True, layout="constrained")
     curve = [i / 10 for i in range(-13, 74)]
     for ax, (title, visited) in zip(axes, paths.items()):
         ax.plot(curve, [loss(v) for v in curve], color="grey")

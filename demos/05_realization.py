@@ -26,8 +26,8 @@ options = start(__name__)
 
 phi = [([[3], [3], [3]], [-3, 0, 3]), ([[1, -2, 1]], [0])]
 xs = np.linspace(-3, 3, 601)
-figure, axes = plt.subplots(1, 4, figsize=(16, 4))
-for sigma, ax in zip(["heaviside", "tanh", "relu", "softplus"], axes):
+figure, axes = plt.subplots(2, 2, figsize=(9, 7))
+for sigma, ax in zip(["heaviside", "tanh", "relu", "softplus"], axes.flat):
     ax.plot(xs, MLP.from_matrices(phi, sigma).predict(xs), color="#0072B2", linewidth=2.5)
     ax.set(title=f"Φ with {sigma}", xlabel="x", ylabel="output")
 show(figure, "05_realization.png")
@@ -67,9 +67,9 @@ def through(xs: list[float], ys: list[float]) -> MLP:
 
 
 curve, xs = np.sin, np.linspace(0, 5, 601)
-figure, axes = plt.subplots(1, 4, figsize=(16, 4), sharey=True)
+figure, axes = plt.subplots(2, 2, figsize=(9, 7), sharey=True)
 print("neurons  largest error")
-for width, ax in zip([3, 6, 12, 24], axes):
+for width, ax in zip([3, 6, 12, 24], axes.flat):
     knots = np.linspace(0, 5, width + 1)
     outputs = through(list(knots), list(curve(knots))).predict(xs)
     print(f"{width:7}  {abs(outputs - curve(xs)).max():.4f}")
@@ -77,7 +77,7 @@ for width, ax in zip([3, 6, 12, 24], axes):
     ax.plot(xs, outputs, color="#D55E00", linewidth=2.5, label="network")
     ax.plot(knots, curve(knots), "o", color="#0072B2", label="ends of the pieces")
     ax.set(title=f"{width} neurons, {width} pieces", xlabel="x", ylabel="output")
-axes[0].legend(fontsize=11)
+axes[0, 0].legend(fontsize=11)
 show(figure, "05_pieces.png")
 
 # %% [markdown]

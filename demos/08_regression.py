@@ -124,13 +124,13 @@ losses = fit(
 )
 print(f"With early stopping:\n  stopped after {len(losses)} epochs, and kept epoch {best_epoch}")
 
-figure, (left, right) = plt.subplots(1, 2, figsize=(13, 4.8), sharey=True)
+figure, (left, right) = plt.subplots(1, 2, figsize=(12, 4.8), sharey=True)
 plot_learning_curves(free_curves, left).set_title("No remedy")
 plot_learning_curves(decayed_curves, right).set_title("Weight decay")
 left.annotate(
     "kept by early stopping",
     (best_epoch, best_loss),
-    (best_epoch + 5, 1.25),
+    (8, 1.3),
     arrowprops={"arrowstyle": "->"},
 )
 left.set_ylim(0, 1.4 * max(free_curves["validation"][-1], 1))
@@ -165,8 +165,8 @@ for name, result in results.items():
 
 # %% [markdown]
 # All three remedies make the training loss *worse*, and the model better. And the single neuron
-# does about as well as the other two. So they undo the harm of too much freedom, but 80 patients
-# are too few for the hidden layer to gain anything.
+# does about as well as the other two. So weight decay and early stopping undo the harm of the
+# hidden layer, but on these patients they get no good out of it.
 #
 # A model's test loss can be far from its validation loss, although both sets are held out. That is
 # luck, since we dealt the patients out at random. A few large misses make up much of a mean of

@@ -79,7 +79,7 @@ answers = [1 if logit > 0 else -1 for logit in net.run(xs)]
 accuracy = sum(answer == x for answer, x in zip(answers[DELAY:], xs)) / (len(xs) - DELAY)
 print(f"\nTrained on sequences of {LENGTH}, it echoes {accuracy:.1%} of a sequence of 1,000.")
 
-figure, (left, right) = plt.subplots(1, 2, figsize=(14, 4.5), width_ratios=[1, 2])
+figure, (left, right) = plt.subplots(1, 2, figsize=(12, 4.5), width_ratios=[1, 2])
 plot_learning_curves(losses, left).set(title="Training through time", xlabel="batch")
 steps = range(960, 1000)
 right.step(steps, [xs[t] + 3 for t in steps], where="mid", color="#0072B2")
