@@ -1,4 +1,4 @@
-"""The project's files as the site sees them: which there are, and where their prose names others.
+"""The project's files as the site sees them: which there are, in what order, and how they link.
 
 A file or folder goes by its path from the project's root, such as "demos/common.py".
 """
@@ -8,9 +8,12 @@ import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 import jupytext
 from nbformat import NotebookNode
+
+from .formulas import typeset
 
 ROOT = Path(__file__).resolve().parents[2]
 LESSONS, EXERCISES = "demos/[0-9]*.py", "demos/exercises/[0-9]*.py"
@@ -25,11 +28,24 @@ GIVEAWAYS = ("demos/exercises/solutions", "demos/exercises/checks", "tests/under
 
 # Blocks of code, headings and pictures are matched only so that nothing inside them is.
 MENTION = re.compile(
-    r"^```(?s:.*?)^```|^#.*|!\[[^\]]*\]\(.*?\)"
+    r"^ *```(?s:.*?)^ *```|^#.*|!\[[^\]]*\]\(.*?\)"
     r"|\[(?P<words>[^\]]*)\]\((?P<target>[^)#\s]+)(?P<anchor>#[^)]*)?\)"
     r"|`(?P<name>[^`]+)`",
     re.MULTILINE,
 )
+TRY_IT = re.compile(r"(?P<items>## Try it\n(?s:.*?))\n\n.*`(?P<file>demos/answers/\w+\.md)`.*")
+ITEM = re.compile(r"^(\d+)\. .*(?:\n+ {3}.*)*", re.MULTILINE)  # of a numbered list
+
+
+class Row(NamedTuple):
+    """A row of one of the README's tables. Each cell holds files, with the words that link them."""
+
+    length: str  # such as "An afternoon"
+    lesson: str
+    title: str
+    exercises: dict[str, str]
+    reading: dict[str, str]
+    further: dict[str, str]
 
 
 def files(*patterns: str) -> list[str]:
@@ -52,7 +68,33 @@ def shown() -> set[str]:
 
 @cache
 def notebooks() -> list[str]:
-    return files(LESSONS, EXERCISES)
+    return sorted(
+        {row.lesson for row in rows() if row.lesson.endswith(".py")} | {*files(EXERCISES)}
+    )
+
+
+@cache
+def rows() -> list[Row]:
+    """The course, in order. A file belongs to the first row that names it."""
+    found: list[Row] = []
+    length, unplaced = "", set(shown())
+    for line in section("The course").splitlines():
+        if line.startswith("### "):
+            length = line.removeprefix("### ")
+        cells = []
+        for cell in line.split("|")[1:-1]:
+            links = re.findall(r"\[([^\]]*)\]\(([^)#]+)", cell)
+            cells.append({name: words for words, name in links if name in unplaced})
+            unplaced -= set(cells[-1])
+        if len(cells) == 4:
+            found += [Row(length, name, words, *cells[1:]) for name, words in cells[0].items()]
+    others = [name for name in files(LESSONS) if name in unplaced]
+    return found + [Row("More lessons", name, Path(name).stem, {}, {}, {}) for name in others]
+
+
+def section(heading: str) -> str:
+    """What the README has under this heading."""
+    return read("README.md").partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
 
 
 def read(name: str) -> str:
@@ -61,12 +103,14 @@ def read(name: str) -> str:
 
 def page_of(name: str) -> str:
     """Where the site shows this file or folder, less the ending .html."""
+    if name == "README.md":
+        return "about"  # since the first page is for students
     page = f"{name}/index" if name in folders() else re.sub(r"README\.md$", "index", name)
     return re.sub(r"^\.|\.(py|md)$", "", page)  # hosts hide a name that starts with a dot
 
 
 def notebook(name: str, address: Callable[[str], str], note: str) -> NotebookNode:
-    """A lesson or exercise, with its links and with a note under its title."""
+    """A lesson or exercise, with its links, formulas and answers, and a note under its title."""
     book: NotebookNode = jupytext.reads(read(name), fmt="py:percent")
     book.metadata = {
         "kernelspec": {"name": "python", "display_name": "Python", "language": "python"},
@@ -74,9 +118,10 @@ def notebook(name: str, address: Callable[[str], str], note: str) -> NotebookNod
     }
     for cell in book.cells:
         if cell.cell_type == "markdown":
-            cell.source = with_links(cell.source, name, address)
+            cell.source = with_answers(with_links(typeset(cell.source), name, address), address)
     if not book.cells or book.cells[0].cell_type != "markdown":
-        book.cells.insert(0, jupytext.reads(f"# `{name}`", fmt="md").cells[0])
+        title = next((row.title for row in rows() if row.lesson == name), f"`{name}`")
+        book.cells.insert(0, jupytext.reads(f"# {title}", fmt="md").cells[0])
     title, _, rest = book.cells[0].source.partition("\n")
     book.cells[0].source = f"{title}\n\n{note}\n{rest}"
     return book
@@ -102,20 +147,21 @@ def with_links(prose: str, source: str, address: Callable[[str], str]) -> str:
     return MENTION.sub(link, prose)
 
 
-def named_in(*sources: str) -> list[str]:
-    """The files that these pages or lessons name or link to, in order, each once."""
-    names: list[str] = []
+def with_answers(prose: str, address: Callable[[str], str]) -> str:
+    """In place of the paragraph that names the answers, each is folded under its own item."""
+    found = TRY_IT.search(prose)
+    if not found or found["file"] not in shown():
+        return prose
+    text = with_links(typeset(read(found["file"])), found["file"], address)
+    answers = {item[1]: item[0].partition(" ")[2] for item in ITEM.finditer(text)}
 
-    def record(name: str) -> str:
-        names.append(name)
-        return name
+    def fold(item: re.Match[str]) -> str:
+        if item[1] not in answers:
+            return item[0]
+        lines = [item[0], "<details><summary>Answer</summary>", answers[item[1]], "</details>\n"]
+        return "\n\n   ".join(lines)
 
-    for source in sources:
-        if source in notebooks():
-            notebook(source, record, note="")
-        else:
-            with_links(read(source), source, record)
-    return list(dict.fromkeys(names))
+    return prose.replace(found[0], ITEM.sub(fold, found["items"]))
 
 
 def _find(path: str, *places: str) -> str | None:

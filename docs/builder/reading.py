@@ -3,23 +3,25 @@
 import json
 import os
 import posixpath
+import re
 import shutil
 from collections.abc import Callable
 from fnmatch import fnmatch
 from pathlib import Path
 
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
-from nbformat import NotebookNode
-from traitlets.config import Config
+from . import course, outputs, running
+from .course import EXERCISES, ROOT, Row, files, page_of
+from .formulas import typeset
+from .steps import python, step, write
 
-from . import course, running
-from .course import EXERCISES, LESSONS, ROOT, files, page_of
-from .steps import BuildError, python, step, write
+Link = Callable[[str], str]  # from a file's name to its page, if it has one
 
-WELCOME = """<p class="run"><a href="{}.html">Start the course</a>
-<span>On this site you install nothing. Read each lesson with its pictures, then run it in your
-browser. The commands below are for working on your own computer.</span></p>
+GLOSSARY, GUIDE = "docs/glossary.md", "demos/exercises/README.md"
+WITH_FORMULAS = (GLOSSARY, "docs/mathematics.md", "demos/answers/")
+FONT = "@fontsource/stix-two-math@5.3.0", ["files/stix-two-math-latin-400-normal.woff2", "LICENSE"]
+
+START = """<p class="run"><a href="{}.html">Start the course</a>
+<span>You install nothing: read each lesson here, and run it in your browser.</span></p>
 """
 RUN = """<p class="run"><a href="{}" target="_blank">Run it in your browser</a>
 <span>{}</span></p>
@@ -32,19 +34,25 @@ def build(source: Path, site: Path, solutions: bool = True) -> None:
     def link(name: str) -> str:
         return f"/{staged(name)}" if name in pages else ""
 
-    lessons = files(LESSONS)
+    write(source / "index.md", first_page(link))
     for name in pages - set(course.notebooks()):
-        if not (name in course.folders() and f"{name}/README.md" in course.shown()):
+        if not (name in course.folders() and f"{name}/README.md" in pages):
             write(source / staged(name), markdown(name, link))
-    for name in course.notebooks():
+    lessons = [row.lesson for row in course.rows()]
+    for name in [*lessons, *files(EXERCISES)]:
         address = "../" * name.count("/") + running.address(name)
         book = course.notebook(name, link, RUN.format(address, running.KEPT))
         if name in lessons:
             with step(f"Running {name} ({lessons.index(name) + 1} of {len(lessons)})"):
-                run(book, name)
+                outputs.run(book, name)
+            outputs.save_pictures(book, site / page_of(name))
+            book.cells[0].source += "\n\n" + toctree(under(course.rows()[lessons.index(name)]))
         write(source / staged(name), json.dumps(book))
     shutil.copytree(ROOT / "docs/pictures", source / "docs/pictures")
 
+    with step("Fetching a font for formulas with npm"):
+        (site / "_static/stix").mkdir(parents=True)
+        running.fetch(*FONT, site / "_static/stix")
     with step("Writing the pages"):
         options = ["--quiet", "--conf-dir", str(Path(__file__).parent), "--doctree-dir", ".trees"]
         warnings = python("sphinx", *options, ".", site, inside=source)
@@ -52,85 +60,91 @@ def build(source: Path, site: Path, solutions: bool = True) -> None:
     write(site / ".nojekyll", "")  # or GitHub Pages would leave out _static
 
 
-def run(book: NotebookNode, name: str) -> None:
-    """Fill in a lesson's output, with the library of this clone and not an installed one."""
-    settings = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"}
-    private = Config(KernelManager={"transport_encryption": "auto"})  # or the kernel warns
-    client = NotebookClient(book, kernel_name="python3", config=private)
-    try:
-        client.execute(cwd=str(ROOT / "demos"), env=settings | {"PYTHONPATH": str(ROOT)})
-    except CellExecutionError as error:
-        raise BuildError(f"{name} failed. {error}") from error
-    for cell in book.cells:
-        if cell.cell_type == "code":
-            cell.outputs = joined(cell.outputs)
-
-
-def joined(outputs: list[NotebookNode]) -> list[NotebookNode]:
-    """A kernel sends printed text in pieces. MyST-NB's own joining adds line breaks to it."""
-    whole: list[NotebookNode] = []
-    for output in outputs:
-        if whole and output.get("name") == whole[-1].get("name") == "stdout":
-            whole[-1].text += output.text
-        else:
-            whole.append(output)
-    return whole
-
-
 def staged(name: str) -> str:
     return page_of(name) + (".ipynb" if name in course.notebooks() else ".md")
 
 
-def markdown(name: str, link: Callable[[str], str]) -> str:
-    if name in course.folders():
-        text = folder_page(name, link)
+def first_page(link: Link) -> str:
+    """The parts of the README that are for a student."""
+    readme = course.read("README.md")
+    title, summary, _ = readme.split("\n\n", 2)
+    film = "".join(re.findall(r"!\[.*\.gif\)", readme)[:1])
+    film = (
+        f":::{{container}} film\n{film}\n{film}\n:::"  # twice, since a phone stacks its two halves
+    )
+    start = START.format(page_of(course.rows()[0].lesson))
+    lengths = course.section("The course").replace("\n### ", "\n## ")
+    text = "\n\n".join([title, summary, start, film, lengths])
+    text = course.with_links(text, "README.md", link)
+    for length in dict.fromkeys(row.length for row in course.rows()):
+        text += toctree({r.lesson: r.title for r in course.rows() if r.length == length}, length)
+    return f"---\nhide-toc: true\n---\n{text}{toctree(reference(), 'Reference')}"
+
+
+def markdown(name: str, link: Link) -> str:
+    if name == "docs":
+        text = f"# Manual\n{course.with_links(course.section('Manual'), 'README.md', link)}"
+        text += toctree(dict.fromkeys(manual(), ""))
+    elif name in course.folders():
+        inside = sorted(filter(link, (x for x in course.shown() if posixpath.dirname(x) == name)))
+        text = f"# `{name}/`\n\n"
+        text += "".join(f"- [`{posixpath.basename(x)}`]({link(x)})\n" for x in inside)
     elif name.endswith(".md"):
-        text = course.with_links(course.read(name), name, link)
+        text = typeset(course.read(name)) if name.startswith(WITH_FORMULAS) else course.read(name)
+        text = course.with_links(glossary(text) if name == GLOSSARY else text, name, link)
     else:
         language = "python" if name.endswith(".py") else "text"
         fence = "`" * 8  # longer than any that the file holds
         text = f"# `{name}`\n\n{fence}{{code-block}} {language}\n:linenos:\n\n"
         text += f"{course.read(name)}\n{fence}\n"
-    if name == "README.md":
-        title, first, rest = text.split("\n\n", 2)
-        welcome = WELCOME.format(page_of(files(LESSONS)[0]))
-        return "\n\n".join([title, first, welcome, rest, sidebar()])
-    if any(name in section for section in sections().values()):
+    if name in reference() or name in manual() or any(name in under(r) for r in course.rows()):
         return text
     hidden = "" if fnmatch(name, "micrograd_nn/*.py") else "nosearch: true\n"  # as are solutions
     return f"---\norphan: true\n{hidden}---\n{text}"
 
 
-def folder_page(folder: str, link: Callable[[str], str]) -> str:
-    inside = sorted(name for name in course.shown() if posixpath.dirname(name) == folder)
-    entries = [f"- [`{posixpath.basename(name)}`]({link(name)})\n" for name in inside if link(name)]
-    return f"# `{folder}/`\n\n{''.join(entries)}"
+def glossary(text: str) -> str:
+    """The table as a glossary of Sphinx's, in which a search finds each term."""
+    entries = ""
+    lessons = {str(int(Path(name).name[:2])): f"../{name}" for name in files(course.LESSONS)}
+    for words, meaning, numbers in re.findall(r"(?m)^\| (.*) \| (.*) \|(.*)\|$", text)[1:]:
+        links = [f"[Lesson {n}]({lessons[n]})" for n in re.findall(r"\d+", numbers) if n in lessons]
+        entries += words.replace(", ", "\n") + f"\n  {meaning}. {', '.join(links)}\n\n"
+    return f"{text.partition('|')[0]}:::{{glossary}}\n{entries}:::\n"
 
 
-def sections() -> dict[str, list[str]]:
-    """The sidebar. Except for the lessons, files stand in the order in which they are named."""
-    guide = "demos/exercises/README.md"
-    order = course.named_in("README.md", *files(LESSONS), guide)
+# The sidebar. Its entries go from a file's name to the words for it, or "" for the page's title.
 
-    def in_order(*patterns: str) -> list[str]:
-        return sorted(files(*patterns), key=lambda name: [*order, name].index(name))
 
+def under(row: Row) -> dict[str, str]:
+    """A lesson's exercises and reading. Further reading in the manual stays in the manual."""
+    reading = {name: f"Reading: {words}" for name, words in row.reading.items()}
+    further = {name: f"Further: {words}" for name, words in row.further.items()}
+    return dict.fromkeys(row.exercises, "") | reading | {
+        name: words for name, words in further.items() if name.endswith(".py")
+    }  # fmt: skip
+
+
+def reference() -> dict[str, str]:
     return {
-        "Lessons": files(LESSONS),
-        "Exercises": [guide, *in_order(EXERCISES)],
-        "Source": [name for name in order if fnmatch(name, "micrograd_nn/*.py")] + ["micrograd_nn"],
-        "Tests": in_order("tests/test_*.py"),
-        "Manual": in_order("docs/*.md", "CHANGELOG.md"),
+        GLOSSARY: "",
+        GUIDE: "All exercises",
+        "README.md": "On your own computer",
+        "docs": "",
+        "micrograd_nn": "Source",
     }
 
 
-def sidebar() -> str:
-    text = ""
-    for caption, names in sections().items():
-        text += f"```{{toctree}}\n:hidden:\n:caption: {caption}\n\n"
-        for name in names:
-            is_listing = name.endswith(".py") and name not in course.notebooks()
-            short = name.partition("/")[2]  # the caption stands for the folder
-            text += f"{short} </{page_of(name)}>\n" if is_listing else f"/{page_of(name)}\n"
-        text += "```\n\n"
-    return text
+def manual() -> list[str]:
+    """In the order of the README's table."""
+    listed = course.section("Manual")
+    placed = {GLOSSARY}.union(*(row.reading for row in course.rows()))
+    names = [name for name in files("docs/*.md", "CHANGELOG.md") if name not in placed]
+    return sorted(names, key=lambda name: (listed + name).index(name))
+
+
+def toctree(entries: dict[str, str], caption: str = "") -> str:
+    lines = [":hidden:", f":caption: {caption}" * bool(caption), ""]
+    for name, words in entries.items():
+        lines.append(f"{words} </{page_of(name)}>" if words else f"/{page_of(name)}")
+    return "\n\n```{toctree}\n" + "\n".join(lines) + "\n```\n" if entries else ""

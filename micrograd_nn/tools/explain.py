@@ -18,7 +18,7 @@ from textwrap import fill
 from ..value import Value
 from .notation import digits_needed, formula, forward_values, name_nodes, notes, number
 
-WIDEST = 40  # a longer formula gets a line to itself
+WIDEST = 30  # a longer formula gets a line to itself
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,13 +65,11 @@ class Explanation:
 
     def __repr__(self) -> str:
         rows = [["node", "input", "grad", "", "slope", "", "contribution", "total", ""]]
-        previous = None
-        for step in self.steps:
-            head = "" if step.node is previous else formula(step.node, self.names)
+        for above, step in zip([None, *self.steps], self.steps):
+            head = "" if above and above.node is step.node else formula(step.node, self.names)
             grad, slope, part, earlier, total = step.written()
             mark = "" if step.earlier is None else f"<- adds to {earlier}"
             rows.append([head, self.names[step.input], grad, "x", slope, "=", part, total, mark])
-            previous = step.node
 
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         widths[0] = max(len(row[0]) for row in rows if len(row[0]) <= WIDEST)
@@ -82,7 +80,7 @@ class Explanation:
                 row[0] = ""
             cells = [f"{cell:{side}{n}}" for cell, side, n in zip(row, "<<>>>>>><", widths)]
             lines.append("  ".join(cells).rstrip())
-        lines += [fill(f"Note: {note}", 80) for note in notes(self.names)]
+        lines += [fill(f"Note: {note}", 80) for note in notes(self.names, self.names)]
         # The table is ASCII, but a label need not be: escape what the terminal cannot show.
         encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
         return "\n".join(lines).encode(encoding, "backslashreplace").decode(encoding)

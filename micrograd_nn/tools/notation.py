@@ -15,11 +15,11 @@ from itertools import count
 from typing import Any, TypeVar
 
 from .. import nn
-from ..ops import Op, log1p
+from ..ops import Op, log1p, negate, softplus
 from ..support.errors import FAULTS, bracket, write_call
 from ..support.tables import flatten, shape_of
 from ..training.binary_cross_entropy import bce_of_sigmoid
-from ..training.losses import shifted_exp
+from ..training.losses import behind, shifted_exp
 from ..value import Node, Value
 
 N = TypeVar("N", bound=Node)
@@ -35,14 +35,20 @@ NOTES = {
     log1p: "bce is -t*log(p) - (1 - t)*log(1 - p). A target t of 0 or 1 switches one half off, and "
     "the steps that add or multiply by 0 or 1 keep that half away from log(0).",
     shifted_exp: "So that exp cannot overflow, the largest logit is subtracted from every logit, "
-    "itself too. This changes no probability, and its extra gradients cancel. cross_entropy is "
-    "then log(the sum of the exps) + (the largest logit - the true class's logit).",
+    "itself too. This changes no probability, and its extra gradients cancel.",
+    behind: "The true class is {2}, and its logit is {1}. cross_entropy is log(the sum of the exps)"
+    " + (the largest logit - {1}), and that difference is 0 if {1} is itself the largest.",
+    softplus: "bce_with_logits is t*softplus(-z) + (1 - t)*softplus(z), for the target t. With p = "
+    "sigmoid(z), those two are -log(p) and -log(1 - p), in a form that no rounding of p can spoil.",
 }
+WRITTEN = {shifted_exp: "exp({} - {})", behind: "{} - {}", log1p: "log(1 + {})"}
 
 
-def notes(nodes: Iterable[Node]) -> list[str]:
+def notes(nodes: Iterable[N], names: Mapping[N, str]) -> list[str]:
     """What a reader must be told about the steps that made these nodes, each thing once."""
-    return [NOTES[op] for op in dict.fromkeys(node.op for node in nodes) if op in NOTES]
+    told = [y for y in nodes if y.op is not softplus or y.inputs[0].op is negate]  # not a neuron's
+    inputs = {y: [names.get(x) or constant(x) for x in y.inputs] for y in told if y.op in NOTES}
+    return list(dict.fromkeys(NOTES[y.op].format(*xs) for y, xs in inputs.items()))
 
 
 def number(x: float, digits: int = 4) -> str:
@@ -147,10 +153,8 @@ def _numbers(node: Node) -> list[str]:
 
 def _expression(node: Node, xs: list[str]) -> str:
     """The node's operation on these names or numbers."""
-    if node.op is shifted_exp:
-        return f"exp({write_call('-', xs)})"
-    if node.op is log1p:
-        return f"log(1 + {bracket(xs[0])})"
+    if node.op in WRITTEN:
+        return WRITTEN[node.op].format(*map(bracket, xs))
     if node.op is bce_of_sigmoid:
         yes, no, t = f"log({xs[0]})", f"log(1 - {bracket(xs[0])})", bracket(xs[2])
         return {"1": f"-{yes}", "0": f"-{no}"}.get(t, f"-{t}*{yes} - (1 - {t})*{no}")

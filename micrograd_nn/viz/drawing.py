@@ -58,17 +58,16 @@ def draw_graph(
     graph: Boxes[N], cells: Mapping[N, list[str]], slopes: bool, footnotes: bool = True
 ) -> Picture:
     """The picture, with each node's `cells` in its box."""
-    value, grad = text("value", BLUE), text("grad", ORANGE)
     if not isinstance(graph.nodes[-1], Value):
-        key = "tensors and their shapes"
+        key = ["Tensors and their shapes"]
     elif graph.has_neurons:
-        key = f"A neuron lists each part's {value} and {grad}. "
-        key += "An input arrives at its weight's row."
+        key = ["Values are blue, and gradients orange. An input arrives at its weight's row."]
     else:
-        key = f"{value} goes forward; {grad} goes back" + ", times the slope on each edge" * slopes
-    for note in notes(graph.nodes) if footnotes else []:
-        key += "".join(f"<br/>{text(line, GREY)}" for line in wrap(note, 90))
-    picture = Picture(key, nodesep=0.12, ranksep=0.22)
+        key = [f"Values go forward. Gradients go back{', times each slope' * slopes}."]
+    for note in notes(graph.nodes, graph.names) if footnotes else []:
+        key += wrap(note, 90)
+    steps = "; ".join(_title(x, graph.names) for x in graph.nodes if x.inputs)
+    picture = Picture(f"The graph of {steps or 'one leaf'}", key, nodesep=0.12, ranksep=0.22)
     if graph.has_neurons:  # straight lines, and room for those that cross between layers
         is_dense = len(graph.lines) > 2 * len(graph.boxes)
         picture.graph.graph_attr.update(splines="polyline", ranksep=1.0 if is_dense else 0.5)

@@ -315,3 +315,26 @@ def test_keys_on_a_films_slider_do_not_reach_the_notebook(visit):
     page.click("#slider")  # in its middle
     page.press("ArrowLeft")
     assert page.run("[document.querySelector('#slider').value, top.trouble]") == ["0", []]
+
+
+def test_a_film_answers_the_keys_of_the_page(visit):
+    page = visit(film())
+    for keys, frame in [(["Space"], "1"), (["End"], "2"), (["PageUp"], "1"), (["Home"], "0")]:
+        page.press(*keys)
+        assert page.run("document.querySelector('#slider').value") == frame
+    page.press("p")
+    page.wait_until("document.querySelector('#slider').value == 2")
+
+
+@pytest.mark.parametrize("screen", ["phone", "laptop"])
+def test_a_films_text_can_be_read(visit, screen):
+    page = visit(film(), screen=screen)
+    page.wait_until("document.querySelector('canvas').height >= 500")
+    scale = """(c => Math.min(c.clientWidth / c.width, c.clientHeight / c.height))
+               (document.querySelector('canvas'))"""
+    assert page.run(scale) * 12 * 100 / 72 >= 12  # 12 points, at 100 dots to the inch
+
+
+def test_a_note_stands_under_its_step_as_text(visit):
+    page = visit(step_through(cross_entropy([Value(2, LABEL), Value(1, "b")], 0)))
+    assert any(f"true class is 0, and its logit is {LABEL}" in x for x in page.texts("small"))

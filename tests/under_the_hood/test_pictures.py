@@ -23,6 +23,7 @@ from micrograd_nn import (
     Neuron,
     Value,
     bce,
+    bce_with_logits,
     cross_entropy,
     explain,
     mse,
@@ -51,7 +52,7 @@ def drawn(picture, kind):
 
 def captions(y):
     slides = json.loads(re.search(r"slides = (\[.*\]), last", step_through(y).html)[1])
-    return [html.unescape(slide["caption"]) for slide in slides]
+    return ["<small>".join([html.unescape(slide["caption"]), *slide["notes"]]) for slide in slides]
 
 
 @pytest.fixture
@@ -312,6 +313,34 @@ def test_subtracting_the_largest_logit_is_explained(loss):
     reason = "the largest logit is subtracted from every logit, itself too"
     assert table.count(reason) == picture.count(reason) == 1
     assert re.search(rf"exp\(b - b\) = exp\(2 - 2\) = 1<small>[^<]*{reason}", page)
+
+
+@pytest.mark.parametrize(("k", "logit"), [(0, "a"), (1, "b")])
+def test_the_true_class_is_named_where_its_logit_is_subtracted(k, logit):
+    y = cross_entropy([Value(1, "a"), Value(2, "b")], k)
+    note = f"The true class is {k}, and its logit is {logit}."
+    assert all(note in words for words in everywhere(y))
+    assert note in next(step for step in captions(y) if f"= b - {logit} =" in step)
+
+
+def test_bce_with_logits_explains_its_softplus_and_a_neurons_softplus_needs_no_note():
+    y = bce_with_logits(Value(2, "z"), 1)
+    assert all("those two are -log(p) and -log(1 - p)" in words for words in everywhere(y))
+    assert "-log(p)" in next(step for step in captions(y) if "= softplus(" in step)
+    assert not any("bce" in words for words in everywhere(Neuron(1, "softplus")([1])))
+
+
+@pytest.mark.parametrize("subject", [MLP(2, [2, 1]), Value(1) * 2, MLP(2, [4, 1])([1, 2])])
+def test_each_line_of_a_caption_is_one_piece_of_text(subject):
+    """Each piece has a fixed place, so in another font several would leave gaps."""
+    caption = ElementTree.fromstring(draw(subject)._repr_svg_()).findall("{*}g/{*}text")
+    assert 0 < len({line.get("y") for line in caption}) == len(caption)
+    assert not any("MLP(" in line.text for line in caption)
+
+
+def test_a_graphs_alternative_text_says_what_it_computes():
+    tag = draw(Value(2, '"a"') * 3)._repr_html_()
+    assert html.unescape(re.search('alt="(.*?)"', tag)[1]) == 'The graph of y = "a" * 3'
 
 
 def test_a_tensors_picture_writes_a_layer_and_bce_as_formulas():

@@ -1,0 +1,14 @@
+addEventListener("DOMContentLoaded", () => {
+  // The sidebar opens at this page's entry.
+  const sidebar = document.querySelector(".sidebar-scroll");
+  const here = sidebar.querySelector(".current-page > a");
+  if (here) sidebar.scrollTop = here.getBoundingClientRect().top - 0.6 * innerHeight;
+
+  // A phone shows no scroll bars, so what is too wide gets a sign. See site.css.
+  const watcher = new ResizeObserver(changes => requestAnimationFrame(() => {
+    for (const {target} of changes)
+      target.classList.toggle("scrolls", target.scrollWidth > target.clientWidth + 1);
+  }));
+  for (const box of document.querySelectorAll("article :is(pre, .picture, .table-wrapper, .formula)"))
+    watcher.observe(box);
+});
