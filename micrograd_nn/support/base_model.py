@@ -4,11 +4,10 @@ from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
-from . import lost_leaves, tables
+from . import errors, lost_leaves, tables
 from .backend import is_array
 from .base_node import BaseNode
 from .column_names import check_columns, column_names, rereadable
-from .columns import takes_flat
 from .floats import convert
 from .own_code import is_built_in, is_ours
 
@@ -16,7 +15,7 @@ from .own_code import is_built_in, is_ours
 class BaseModel:
     parameters: Callable[..., list[Any]]
     fitted_columns: list[str] | None = None  # their names, if `fit` was given a table with names
-    _example_shape: tuple[int, ...] | None = None  # as a user's `forward` is known to take them
+    _example_shape: tuple[int, ...] | None = None  # of the examples that `fit` was given
     _holds_tensors = False
     _read: Any = staticmethod(tables.read_table)
 
@@ -27,7 +26,9 @@ class BaseModel:
 
     def predict(self, X: object) -> Any:
         """The outputs for each row of X, as plain floats."""
-        return [_numbers(self._output(x)) for x in self._to_predict(X)]  # one graph at a time
+        rows = self._to_predict(X)
+        with errors.advising(errors.FLAT_X, len(tables.shape_of(rows)) == 1):
+            return [tables.each_entry(_number, self._output(x)) for x in rows]  # a graph at a time
 
     def _by_position(self, x: object) -> object:
         """One example. A row of a pandas table is checked by name, and then goes by position."""
@@ -40,13 +41,13 @@ class BaseModel:
         check_columns(names, self.fitted_columns)
 
     def _to_predict(self, X: object) -> Any:
+        """A flat X goes on as it is, unless `fit` has seen that an example is a row."""
         rows, fitted = self._read_examples(X), self._example_shape
-        if len(tables.shape_of(rows)) == 1 and not is_built_in(self):
-            if fitted is None:
-                self._example_shape = () if takes_flat(self, rows) else (1,)
-            elif fitted not in ((), (1,)):
-                raise tables.wrong_shape("X", tables.shape_of(rows), fitted)
-        return rows
+        if len(tables.shape_of(rows)) > 1 or not fitted:
+            return rows
+        if fitted != (1,):
+            raise tables.wrong_shape("X", tables.shape_of(rows), fitted)
+        return tables.as_column(rows)
 
     def _read_examples(self: Any, X: object) -> Any:
         X = rereadable(X)
@@ -66,15 +67,11 @@ class BaseModel:
         return [self._output(x) for x in rows]
 
     def _output(self: Any, x: Any) -> Any:
-        """A flat X is one column, unless a trial found otherwise. `forward` may edit its copy."""
+        """`forward` gets a copy of a row, which it is free to edit."""
         if not isinstance(x, list):
-            return self(x if self._example_shape == () else [x])
+            return self(x)
         return self(deepcopy(x) if isinstance(x[0], list) else x.copy())
 
 
-def _numbers(y: Any) -> object:
-    if isinstance(y, BaseNode):
-        return y.data
-    if isinstance(y, dict):
-        return {name: _numbers(head) for name, head in y.items()}
-    return [_numbers(entry) for entry in tables.as_list(y)] if tables.is_list(y) else convert(y)
+def _number(y: object) -> object:
+    return y.data if isinstance(y, BaseNode) else convert(y)

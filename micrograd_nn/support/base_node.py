@@ -1,13 +1,14 @@
-"""The manners that a `Value` and a `Tensor` share: formatting, meeting NumPy, copying, freeing."""
+"""The manners that a `Value` and a `Tensor` share: comparing, `+=`, formatting, copying."""
 
 import sys
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn, Self
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 from weakref import WeakValueDictionary
 
 from ..graph import clock, history
-from .errors import GRAPH_CUT
+from . import errors
+from .backend import is_array
 
 Fields = dict[str, object]
 
@@ -22,23 +23,72 @@ class BaseNode:
     operands: tuple[Any, ...]
     born: int
     label: str
+    is_parameter = False  # True once a model holds this node as a weight
+    has_gradient = False  # True for a leaf that a backward pass has reached
 
     # Each kind of node writes these itself.
     gradients: Callable[..., dict[Any, Any]]
     zero_grad: Callable[..., None]
     detach: Callable[..., Any]
     item: Callable[..., float]
+    if TYPE_CHECKING:
+
+        def __add__(self, other: object) -> Self: ...
+
+        __sub__ = __mul__ = __truediv__ = __pow__ = __add__
 
     def record(self, op: Any, given: Sequence[object]) -> Self:
         """op(*given), where this node is one of those given."""
         raise NotImplementedError
+
+    # fmt: off
+    # A comparison looks at the numbers, and records nothing.
+    def __eq__(self, other: object) -> Any: return self.data == self._unless_a_twin(other)
+    def __ne__(self, other: object) -> Any: return self.data != self._unless_a_twin(other)
+    def __lt__(self, other: object) -> Any: return self.data < self._number_in(other)
+    def __le__(self, other: object) -> Any: return self.data <= self._number_in(other)
+    def __gt__(self, other: object) -> Any: return self.data > self._number_in(other)
+    def __ge__(self, other: object) -> Any: return self.data >= self._number_in(other)
+    def __bool__(self) -> bool:             return bool(self.data)
+    __hash__ = object.__hash__  # but in a set or a dict, two nodes with equal numbers stay two
+
+    # `total += x` means total = total + x: it makes a new node, and gives that the old name.
+    def __iadd__(self, other: object) -> Self:     return self._unless_an_update("+", other) + other
+    def __isub__(self, other: object) -> Self:     return self._unless_an_update("-", other) - other
+    def __imul__(self, other: object) -> Self:     return self._unless_an_update("*", other) * other
+    def __itruediv__(self, other: object) -> Self: return self._unless_an_update("/", other) / other
+    def __ipow__(self, other: object) -> Self:   return self._unless_an_update("**", other) ** other
+    # fmt: on
+
+    def _unless_an_update(self, sign: str, other: object) -> Self:
+        """Refuse `w -= 0.1 * w.grad`, which would leave the weight as it was. It needs `w.data`."""
+        is_update = self.is_parameter or (self.has_gradient and not isinstance(other, BaseNode))
+        if is_update and not self.inputs:
+            raise errors.not_an_update(sign, self.is_parameter)
+        return self
+
+    def _unless_a_twin(self, other: object) -> object:
+        """`p in a_list` runs ==, and would take one bias of 0 for another."""
+        number = self._number_in(other)
+        if self.is_parameter and getattr(other, "is_parameter", False) and other is not self:
+            is_same = self.data == number
+            if getattr(is_same, "size", 1) == 1 and is_same:
+                raise errors.twins()
+        return number
+
+    def _number_in(self, other: object) -> object:
+        if not isinstance(other, BaseNode):
+            return other
+        if type(self) is not type(other) and is_array(self) != is_array(other):
+            raise TypeError("A Value and a Tensor cannot be compared. Compare their .data.")
+        return other.data
 
     def __format__(self, spec: str) -> str:
         return format(self.data, spec) if spec else repr(self)
 
     def __float__(self) -> NoReturn:
         """Refuse, because math.exp(x) would return a float that has forgotten x."""
-        raise TypeError(GRAPH_CUT)
+        raise TypeError(errors.GRAPH_CUT)
 
     __array_priority__ = 100  # NumPy then leaves `array * node` and `array += node` to us
 

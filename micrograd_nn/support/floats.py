@@ -9,6 +9,11 @@ from math import inf, isfinite
 from numbers import Real
 from typing import Any
 
+NOT_PLAIN = (
+    " It is a node already, and .data or .detach() would cut it from its graph. Values and Tensors "
+    "do not mix: for Values, as inside `grad`, the model must be scalar, such as an MLP."
+)
+
 
 def convert(x: Any) -> float:
     """Any real number or boolean, as a finite float."""
@@ -19,7 +24,7 @@ def convert(x: Any) -> float:
     else:
         is_real = isinstance(x, (int, float, Real, Decimal))
     if not is_real:
-        advice = " Take its .data; Value and Tensor do not mix." if hasattr(x, "backward") else ""
+        advice = NOT_PLAIN if hasattr(x, "backward") else ""
         raise TypeError(f"Expected a real number, not the {type(x).__name__} {x!r:.40}.{advice}")
     number = float(x.tolist() if hasattr(x, "mask") else x)  # a masked entry is None
     if not isfinite(number):

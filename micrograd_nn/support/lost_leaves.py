@@ -6,12 +6,7 @@ from typing import Any
 
 from ..graph import clock, history
 
-TAKE_DATA = ("index", "weighted sum")  # the rows whose data is not among their inputs
-STALE = (
-    "has an attribute that was computed from nodes outside `forward`, which training would never "
-    "change. Compute it inside `forward`, or make it a leaf: Tensor(0.1 * array), not "
-    "0.1 * Tensor(array). To keep a state or a constant, keep its .data."
-)
+TAKE_DATA = ("index", "weighted sum")  # the operations whose data is not among their inputs
 
 
 def check_class(cls: Any) -> None:
@@ -28,7 +23,7 @@ def check_class(cls: Any) -> None:
 
 def _checked(build: Callable[..., None]) -> Callable[..., None]:
     @wraps(build)
-    def build_and_check(model: Any, *settings: object, **options: object) -> None:
+    def build_and_check(model: Any, /, *settings: object, **options: object) -> None:
         start = next(clock)
         build(model, *settings, **options)
         leaves, results = map(set, model._search())
@@ -39,7 +34,17 @@ def _checked(build: Callable[..., None]) -> Callable[..., None]:
                 live.add(node)
         copies = [y for y in results if leaves.issuperset(y.inputs) and y.op.name not in TAKE_DATA]
         lost = history(*(results - live), *copies)  # as 0.1 * Tensor(array), and as self.A.T
-        if any(node.born > start and not node.inputs for node in lost):
-            raise ValueError(f"{type(model).__name__} {STALE}")
+        check_fresh(model, [node for node in lost if node.born > start])
 
     return build_and_check
+
+
+def check_fresh(model: object, earlier: list[Any]) -> None:
+    """Refuse if a leaf is among these nodes, which `forward` will not compute with again."""
+    if any(not node.inputs and not node.is_constant for node in earlier):
+        raise ValueError(
+            f"{type(model).__name__} has an attribute that was computed from nodes outside "
+            "`forward`, which training would never change. Compute it inside `forward`, or make it "
+            "a leaf: Tensor(0.1 * array), not 0.1 * Tensor(array). To keep a state or a constant, "
+            "keep its .data."
+        )

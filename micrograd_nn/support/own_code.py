@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from typing import Any
 
 CODE = ("__call__", "forward", "predict", "pre_activation", "run")  # what a model computes with
+PACKAGE = __name__.removesuffix("support.own_code")  # "micrograd_nn.", or the name of your copy
 
 
 def is_ours(code: object) -> bool:
-    """Whether this class or function was written in the library."""
-    return str(getattr(code, "__module__", "")).startswith("micrograd_nn.")
+    """Whether this class or function was written in the library. `wraps` copies `__module__`."""
+    home = getattr(code, "__globals__", {}).get("__name__") or getattr(code, "__module__", "")
+    return str(home).startswith(PACKAGE)
 
 
 def is_built_in(model: object) -> bool:

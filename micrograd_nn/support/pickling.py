@@ -1,18 +1,18 @@
-"""A row's formulas are often lambdas, which cannot be pickled. So a row goes by its name."""
+"""An operation's formulas are often lambdas, which cannot be pickled. So it goes by its name."""
 
 import sys
 from pkgutil import resolve_name
 from typing import Any
 
 
-def row_by_name(op: Any) -> tuple[Any, tuple[object, ...]]:
-    """For `__reduce__`: the name that the row has in its module, or else its three parts."""
+def by_name(op: Any) -> tuple[Any, tuple[object, ...]]:
+    """For `__reduce__`: the name that op has in its module, or else its three parts."""
     formulas = [op.slopes, op.value]
     homes = [str(getattr(formula, "__module__", "")) for formula in formulas]
     has_lambda = any("<" in getattr(formula, "__qualname__", "") for formula in formulas)
     if has_lambda or op.is_built_in:
         for home in filter(sys.modules.__contains__, [*homes, "__main__"]):
-            for name, row in vars(sys.modules[home]).items():
-                if row is op and name.strip("_0123456789"):  # a notebook calls its results _, _1, …
+            for name, x in vars(sys.modules[home]).items():
+                if x is op and name.strip("_0123456789"):  # a notebook calls its results _, _1, …
                     return resolve_name, (f"{home}:{name}",)
     return type(op), (op.name, op.value, op.slopes)

@@ -10,7 +10,7 @@ T = TypeVar("T")
 Output = TypeVar("Output", covariant=True)
 
 
-class Row(Protocol):
+class Call(Protocol):
     """A node gives a node, numbers give a float, and an array gives an array."""
 
     @overload
@@ -48,7 +48,7 @@ class HasForward(Protocol[Output]):
     def _by_position(self, x: object) -> object: ...
 
 
-def of_a_row(call: Any) -> Row:
+def of_an_op(call: Any) -> Call:
     return call  # type: ignore[no-any-return]
 
 

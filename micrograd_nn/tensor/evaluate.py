@@ -1,12 +1,13 @@
-"""Running a row's first formula on arrays, and naming the step that gave no finite number.
+"""Running an operation's first formula on arrays, and naming the step that gave no finite number.
 
-A row of ops.py has its *value* written with `math`, so here each gets NumPy's version of it. Its
-*slopes* are only arithmetic and other rows, so they work on arrays as they stand.
+In ops.py an operation's *value* is written with `math`, so here each gets NumPy's version of it.
+Its *slopes* are only arithmetic and other operations, so they work on arrays as they stand.
 
 >>> value_of(ops.relu, [np.array([-1.0, 2.0])])
 array([0., 2.])
 """
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -14,15 +15,15 @@ import numpy as np
 
 from .. import ops
 from ..ops import Op
-from ..support import errors
+from ..support import errors, pairs
 from ..training import losses
 from ..training.binary_cross_entropy import bce_of_sigmoid
-from ..value import Value
-from . import own_rows
-from .arrays import Array, as_array, first_fault, is_finite
-from .own_rows import Floats, ordinary
+from ..value import Node, Value
+from . import own_operations
+from .arrays import QUIET, Array, as_array, first_fault, is_finite
+from .chain_rule import slopes, times
+from .own_operations import Floats, ordinary
 from .shapes import Move, WholeOp
-from .slopes import NoSlope, slopes_of
 
 VALUES: dict[Op, Callable[..., Any]] = {
     ops.add: np.add,
@@ -55,53 +56,77 @@ VALUES: dict[Op, Callable[..., Any]] = {
     bce_of_sigmoid: bce_of_sigmoid.value,
 }
 
+# These leave out a constant's slope. An array's entry may be a Value, so the symbol chooses anew.
+SYMBOLS: dict[Op, Callable[..., Any]] = {
+    ops.constant_divisor: operator.truediv,
+    ops.constant_power: operator.pow,
+    ops.constant_base: operator.pow,
+}
+
 
 def value_of(op: Op, operands: Sequence[Any]) -> Array:
-    """op(*operands), all finite. The caller has switched NumPy's warnings off."""
+    """op(*operands), all finite."""
+    if pairs.watched.get() and not isinstance(op, WholeOp):
+        pairs.check(op.name, operands)
     try:
         if formula := VALUES.get(op):
-            if isinstance(formula, np.ufunc) and len(operands) != formula.nin:
+            if type(formula) is np.ufunc and len(operands) != formula.nin:
                 raise TypeError(f"it takes {formula.nin}")  # NumPy would write into one more
-            y = formula(*operands)
-        elif isinstance(op, WholeOp) and op.is_built_in:
-            y = op.value(*operands)
+            y = QUIET.copy().run(formula, *operands)
+        elif op.is_built_in and isinstance(op, WholeOp):
+            y = QUIET.copy().run(op.value, *operands)
         else:
-            y = own_rows.value(op, operands)
+            y = own_operations.value(op, operands)
     except errors.FAULTS as error:
         raise _failure(op, operands, error) from error
-    if not isinstance(op, Move) and not is_finite(y):
-        raise _not_finite(op, operands, y)
-    return np.asarray(y)
+    if type(op) is Move or is_finite(y):
+        return np.asarray(y)
+    raise _not_finite(op, operands, y)
 
 
-@np.errstate(all="ignore")
-def apply(op: Op, xs: Sequence[object]) -> Array | float:
+def apply(op: Op, xs: Sequence[Any]) -> Any:
     """op(*xs) for plain arrays, with no graph."""
-    if len(xs) == 1 and type(xs[0]) is np.ndarray and xs[0].ndim:  # as in a slope's formula
-        return value_of(op, [as_array(xs[0], copy=False)])
+    if len(xs) == 1 and type(x := xs[0]) is np.ndarray and x.ndim and not x.dtype.hasobject:
+        return value_of(op, [as_array(x, copy=False)])  # a shortcut, for slopes such as cos(x)
+    if any(x.dtype.hasobject and Value in map(type, x.flat) for x in map(np.asarray, xs)):
+        return each_value(op, xs)
     y = value_of(op, [as_array(ordinary(x), copy=False) for x in xs])
     if not y.ndim:
         return float(y)
     return y.view(Floats) if Floats in map(type, xs) else y
 
 
+@np.errstate(all="ignore")
+def each_value(op: Op, xs: Sequence[object]) -> Any:
+    """op(*xs) where Values meet arrays: NumPy loops over the entries, for an array of Values."""
+    for x in xs:
+        if isinstance(x, Node) and not isinstance(x, Value):
+            ops.as_float(x)  # which refuses a Tensor
+    return np.frompyfunc(SYMBOLS.get(op, op), len(xs), 1)(*xs)
+
+
 def check_gradients(grads: Mapping[Any, Array]) -> None:
     """Raise for the first step of a backward pass that gave inf or nan."""
-    if all(is_finite(g) for x, g in grads.items() if not (x.inputs or x.is_constant)):
+    if all(is_finite(g) for x, g in grads.items() if not x.inputs):
         return  # they always trickle down to a leaf
-    for node, grad in reversed(list(grads.items())):
-        if not node.is_constant and not is_finite(grad):
+    for node, grad in sorted(grads.items(), key=lambda item: -item[0].born):
+        if not is_finite(grad):
             raise errors.too_large(f"The gradient that reaches {errors.step_of(node)}")
-        for edge in slopes_of(node):
-            if isinstance(edge, NoSlope) or is_finite(0.0 + edge * grad):
-                continue
-            if not isinstance(node.op, WholeOp):
-                # NumPy only gives inf or nan. On Values, that entry raises the right error.
-                numbers = zip(node.inputs, first_fault(edge.slope * grad, node.operands))
-                node.op(*[n if x.is_constant else Value(n) for x, n in numbers]).backward()
-            elif np.isnan(0.0 + edge * grad).any() and not node.op.is_built_in:
-                raise errors.no_slope(node.op.name, node.y, node.operands, ValueError())
-            raise errors.too_large(f"The gradient through {errors.step_of(node)}")
+        if node.inputs and not isinstance(node.op, Move):
+            _check_step(node, grad)
+
+
+def _check_step(node: Node, grad: Array) -> None:
+    for x, operand, slope in zip(node.inputs, node.operands, slopes(node)):
+        if x.is_constant or is_finite(part := times(slope, grad, operand.shape)):
+            continue
+        if not isinstance(node.op, WholeOp):
+            # NumPy only gives inf or nan. On Values, that entry raises the right error.
+            numbers = zip(node.inputs, first_fault(slope * grad, node.operands))
+            node.op(*[n if x.is_constant else Value(n) for x, n in numbers]).backward()
+        elif np.isnan(part).any() and not node.op.is_built_in:
+            raise errors.no_slope(node.op.name, node.y, node.operands, ValueError())
+        raise errors.too_large(f"The gradient through {errors.step_of(node)}")
 
 
 def _failure(op: Op, operands: Sequence[Any], error: Exception) -> Exception:

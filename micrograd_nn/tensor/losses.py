@@ -34,8 +34,8 @@ def softmax(z: Tensor | Array) -> Tensor | Array:
     return p if isinstance(z, Tensor) else p.data
 
 
-# The loss and its slopes share most of their work, so both are found first and given to the row.
-# Its result is one number, so its slope need be no function: it is an array, to multiply g by.
+# The loss and its slopes share most of their work, so both are found first and handed over.
+# The loss is one number, so its slope need be no function: it is an array, to multiply g by.
 CROSS_ENTROPY = WholeOp(
     "cross entropy", lambda z, loss, slopes: loss, lambda y, z, loss, slopes: (slopes,)
 )

@@ -28,9 +28,9 @@ def move(params: list[Tensor], update: Update, memory: list[Memory]) -> list[Mem
     new_memory: list[Memory] = []
     results: list[tuple[Tensor, Array]] = []
     for bundle in filter(None, [small, *large]):
-        weights, grads = [p._numbers() for p in bundle], [p.grad for p in bundle]
+        weights, grads = [p._numbers() for p in bundle], [p._gradient() for p in bundle]
         if [w.shape for w in weights] != [g.shape for g in grads]:
-            raise ValueError("A .data or .grad has changed shape. Fill it with p.data[...] = 0.")
+            raise ValueError("A .data and its .grad differ in shape. Give each its old shape.")
         w, g = _end_to_end(weights), _end_to_end(grads)
         moved = np.empty(len(w))
         for start in range(0, len(w), PIECE):

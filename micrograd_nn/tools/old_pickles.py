@@ -1,9 +1,10 @@
-"""A pickle finds its classes and rows by name. These names in released ones have moved."""
+"""A pickle finds its classes and operations by name. These names in released ones have moved."""
 
 import sys
 
 from .. import nn, ops
 from ..support import initialization
+from ..support.own_code import PACKAGE
 from ..training import binary_cross_entropy, losses
 
 MODULES = {
@@ -12,12 +13,12 @@ MODULES = {
     "initialization": initialization,
     "training.binary": binary_cross_entropy,
 }
-ROWS = {nn: ["weighted_sum", "weighted_data", "inner_product"], losses: ["shifted_exp", "share"]}
+OPS = {nn: ["weighted_sum", "weighted_data", "inner_product"], losses: ["shifted_exp", "share"]}
 
 
 def add_old_names() -> None:
     for name, module in MODULES.items():
-        sys.modules[f"micrograd_nn.{name}"] = module
-    for module, rows in ROWS.items():
-        for name in rows:
+        sys.modules[PACKAGE + name] = module
+    for module, names in OPS.items():
+        for name in names:
             setattr(ops, name, getattr(module, name))

@@ -23,8 +23,11 @@ def from_probability(p: float, t: float) -> float:
     try:  # the comparisons turn a term 0 · ln 0, which counts as 0, into 0 · ln 1
         return -t * log(p + (t == 0)) - (1 - t) * log1p(-p * (t != 1))
     except ValueError as error:
-        advice = "Use bce_with_logits, or give bce the sigmoid's own output."
-        raise ValueError(f"bce is infinite for a wrong probability of 0 or 1. {advice}") from error
+        raise ValueError(
+            "bce is infinite for a wrong probability of 0 or 1. Its order is bce(probabilities, "
+            "targets), and scikit-learn's is the reverse. If the order is right, use "
+            "bce_with_logits, or give bce the sigmoid's own output."
+        ) from error
 
 
 def input_of(y: object, op: Op) -> Any:

@@ -4,21 +4,26 @@ from typing import Any
 
 from ..graph import clock, history
 from ..model import Model
+from ..support import pairs
 from ..support.arguments import USE_NUMPY, count
 from ..support.backend import is_array
-from ..support.column_names import check_rows_match
-from ..support.columns import Loss, as_vector, settled
-from ..support.lost_leaves import STALE
+from ..support.column_names import check_rows_match, column_names
+from ..support.errors import FLAT_X, advising
+from ..support.lost_leaves import check_fresh
 from ..support.own_code import is_built_in
-from ..support.tables import flatten, shape_of
+from ..support.tables import as_vector, flatten, shape_of
 from ..value import Node
 from . import losses
-from .loss_checks import check_classes, check_probabilities, check_signs
+from .loss_checks import ONE_OUTPUT, Loss, check_classes, check_probabilities, check_signs
 from .optimizers import Optimizer
 
 MAX_GRAPH_BYTES = 2_000_000_000
 # Upper bounds for a backward pass. An output pays for its loss term, and a cell for its table.
 BYTES = {"node": 520, "operand": 16, "output": 4500, "cell": 64}
+COLUMNS = (
+    "The loss got the outputs and y as they are, with shapes {} and {}. To make a column flat, "
+    "write o.reshape(-1), or on Values [row[0] for row in o]."
+)
 
 
 def read_data(model: Model, X: object, y: object) -> tuple[Any, Any]:
@@ -51,18 +56,34 @@ def check_settings(
         )
 
 
-def first_batch(model: Model, rows: Any, y: Any, all_y: object, loss: Loss) -> tuple[Any, Loss]:
-    """Its outputs, and the loss in the form that suits them."""
-    if len(shape_of(rows)) == 1 and not is_built_in(model):
-        ready = settled(loss, model, rows, None, y, all_y)
-        return checked_outputs(model, rows, all_y, loss), ready
-    outputs = checked_outputs(model, rows, all_y, loss)
+def first_loss(model: Model, loss: Loss, rows: Any, y: Any, X: object, all_y: object) -> Any:
+    """loss(outputs, y) for the first batch. If all is well, the model notes what X is like."""
+    is_flat = len(shape_of(rows)) == 1
+    with advising(FLAT_X, is_flat):
+        outputs = checked_outputs(model, rows)
+    _check_labels(loss, outputs, all_y)
+    shapes = shape_of(outputs), shape_of(y)
+    columns = advising(COLUMNS.format(*shapes), any(shape[1:] == (1,) for shape in shapes))
+    with advising(FLAT_X, is_flat), columns, pairs.refused(len(rows)):
+        error = loss(outputs, y)
+
+    # The library's own models cannot cut the graph, but a user's `forward` or loss may.
+    if not isinstance(error, Node) or (
+        not is_built_in(model) and set(history(error)).isdisjoint(model.parameters())
+    ):
+        raise ValueError(
+            "The loss was not computed from the model's parameters, so nothing would be learned. "
+            "Have `forward` and the loss return nodes, with no .data or .detach() on the way."
+        )
+
+    # Through `vars`, since the model may be a frozen dataclass.
+    vars(model)["fitted_columns"] = column_names(X) or model.fitted_columns
     if not is_built_in(model):
-        model._example_shape = shape_of(rows)[1:]
-    return outputs, settled(loss, model, rows, outputs, y, all_y)
+        vars(model)["_example_shape"] = shape_of(rows)[1:]
+    return error
 
 
-def checked_outputs(model: Model, rows: Any, y: object, loss: Loss) -> Any:
+def checked_outputs(model: Model, rows: Any) -> Any:
     """The outputs for a batch, after the checks that need to see what the model computes."""
     start, held = next(clock), model._search()[1]
     if is_array(rows):
@@ -73,31 +94,22 @@ def checked_outputs(model: Model, rows: Any, y: object, loss: Loss) -> Any:
         nodes = _graph_of(outputs)
         _check_memory(rows, [n for n in nodes if n.is_constant or n.born > start], outputs)
         outputs += model._outputs(rows[1:])
+    check_fresh(model, history(*nodes.intersection(held)))
+    return outputs
 
-    if not nodes.isdisjoint(held):
-        raise ValueError(f"{type(model).__name__} {STALE}")
-    # A bad label would otherwise wait for its batch, with training half done.
+
+def _check_labels(loss: Loss, outputs: Any, y: object) -> None:
+    """A bad label would otherwise wait for its batch, with training half done."""
     if loss is losses.cross_entropy:
         for z in flatten(outputs[0] if isinstance(outputs, list) else outputs):
             losses.check_raw([z], "cross_entropy")
-        if len(shape_of(as_vector(outputs))) > 1:
-            check_classes(y, shape_of(outputs)[-1])
+        if len(shape_of(as_vector(outputs))) < 2:
+            raise ValueError(f"cross_entropy needs two or more logits per example. {ONE_OUTPUT}")
+        check_classes(y, shape_of(outputs)[-1])
     elif loss is losses.hinge:
         check_signs(y)
     elif loss in (losses.bce, losses.bce_with_logits):
         check_probabilities(y)
-    return outputs
-
-
-def check_first_loss(model: Model, error: object) -> None:
-    """The library's own models cannot cut the graph, but a user's `forward` or loss may."""
-    if not isinstance(error, Node) or (
-        not is_built_in(model) and set(history(error)).isdisjoint(model.parameters())
-    ):
-        raise ValueError(
-            "The loss was not computed from the model's parameters, so nothing would be learned. "
-            "Have `forward` and the loss return nodes, with no .data or .detach() on the way."
-        )
 
 
 def _graph_of(outputs: object) -> set[Node]:

@@ -6,8 +6,11 @@ from typing import Any
 from ..ops import as_float
 from ..support.backend import backend, is_array
 from ..support.column_names import check_rows_match
-from ..support.tables import locate, read, shape_of
+from ..support.tables import as_vector, locate, read, shape_of
 from ..value import Node
+
+Loss = Callable[[Any, Any], Any]
+ONE_OUTPUT = "For a model with one output, use bce_with_logits."
 
 
 def read_outputs(outputs: object, name: str, targets: object = None) -> Any:
@@ -20,14 +23,17 @@ def read_outputs(outputs: object, name: str, targets: object = None) -> Any:
 
 
 def paired(outputs: object, targets: object) -> tuple[Any, Any]:
-    """Outputs and targets of one kind and one shape."""
+    """Outputs and targets of one kind and one shape. A column pairs with a flat vector."""
     check_rows_match(outputs, targets)
     outputs = read_outputs(outputs, "outputs", targets)
     targets = _read(targets, "targets", is_array(outputs))
+    shapes = shape_of(outputs), shape_of(targets)
+    if shapes[0] != shapes[1]:
+        outputs, targets = as_vector(outputs), as_vector(targets)
     if shape_of(outputs) != shape_of(targets):
         raise ValueError(
-            f"The outputs have shape {shape_of(outputs)}, but the targets {shape_of(targets)}. A "
-            "loss never broadcasts: give one target per output. For classes, use cross_entropy."
+            f"The outputs have shape {shapes[0]}, but the targets {shapes[1]}. A loss never "
+            "broadcasts: give one target per output. For classes, use cross_entropy."
         )
     return outputs, targets
 
@@ -41,22 +47,23 @@ def paired_with_classes(logits: object, classes: object) -> tuple[Any, Any]:
     else:
         classes = read(classes, "classes", lambda k: as_float(_data(k)))
     shape = shape_of(logits)
+    classes = as_vector(classes) if len(shape) == 2 else classes
     if not shape or shape_of(classes) != shape[:-1]:
         raise ValueError(
-            f"cross_entropy needs a row of logits and one class number per example, but the "
-            f"logits have shape {shape} and the classes {shape_of(classes)}. Turn one-hot rows "
-            "into class numbers; for a model with one output, use bce_with_logits."
+            f"cross_entropy needs first a row of logits and then one class number per example, but "
+            f"the logits have shape {shape} and the classes {shape_of(classes)}. Turn one-hot rows "
+            f"into class numbers. {ONE_OUTPUT}"
         )
     return logits, classes
 
 
 def check_signs(signs: object) -> None:
-    rule = "hinge needs signs of -1 or +1 (for labels 0 and 1, use 2*y - 1)"
+    rule = "After the scores, hinge needs signs of -1 or +1 (for labels 0 and 1, use 2*y - 1)"
     _require(signs, lambda t: abs(t) == 1, rule)
 
 
 def check_probabilities(numbers: object, kind: str = "target") -> None:
-    hint = " (for logits, use bce_with_logits)" if kind == "output" else ""
+    hint = " (for logits, use bce_with_logits)" if kind == "output" else " (targets come second)"
     rule = f"Binary cross-entropy needs each {kind} to be from 0 to 1{hint}"
     _require(numbers, lambda p: (p >= 0) & (p <= 1), rule)
 

@@ -1,4 +1,4 @@
-"""A user's row gets copies of the arrays, which it may edit, and its answers are checked."""
+"""A user's operation gets copies of the arrays, which it may edit, and its answers are checked."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,6 +12,7 @@ from .arrays import Array
 from .shapes import Rule, WholeOp
 
 
+@np.errstate(all="ignore")
 def value(op: Op, operands: Sequence[Array]) -> Array:
     if isinstance(op, WholeOp):
         return np.array(op.value(*[x.copy() for x in operands]), dtype=float)
