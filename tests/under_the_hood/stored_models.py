@@ -1,9 +1,9 @@
-"""The classes and functions of a user's program, which the stored pickles of release 0.2 name."""
+"""The classes and functions of a user's program, which the stored pickles of releases name."""
 
 import numpy as np
 
 from micrograd_nn import MLP, Layer, Model, Neuron, Op, Value, bce, cross_entropy, dot, softmax
-from micrograd_nn.tensor import Tensor, TensorLayer, TensorModel, concatenate, stack
+from micrograd_nn.tensor import Tensor, TensorLayer, TensorModel, WholeOp, concatenate, stack
 
 
 def cubed(x):
@@ -47,4 +47,30 @@ class OnTensors(TensorModel):
         z = concatenate([h[:, :2], h.T[[3, 3]].T], axis=1)
         zeros = np.zeros(len(x))
         self.out = z.max(1) + z.sum(1) + cross_entropy(z, zeros) + bce(z.mean(1).sigmoid(), zeros)
+        return self.out
+
+
+def product_slopes(y, A, B):
+    return (lambda g: g @ B.T, lambda g: A.T @ g)
+
+
+product = WholeOp("product", np.matmul, product_slopes)
+
+
+class Recorder:
+    """A formula that keeps the last array that it was given."""
+
+    def __call__(self, x):
+        self.x = x
+        return x**3
+
+
+class Keeps(TensorModel):
+    """Keeps the kinds of array that release 0.3 hands to users' code, and a `WholeOp`'s result."""
+
+    def __init__(self):
+        self.W, self.cube = Tensor([[0.5, -1], [2, 0.25]]), Op("cube", Recorder(), slopes_of_cubed)
+
+    def forward(self, x):
+        self.x, self.out = x, self.cube(product(x, self.W.mT) / 2).sum(1)
         return self.out

@@ -1,6 +1,8 @@
 """The core is closed: what the README tells a student to read is all that runs."""
 
 import re
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -14,9 +16,11 @@ PACKAGE = Path(nn.__file__).parent
 
 @pytest.fixture
 def engine_and_networks(project):
-    """The README's course table has the core's files in bold, in two groups."""
-    groups = re.findall(r"\| \*\*(\[.*?)\*\*", (project / "README.md").read_text("utf-8"))
-    return [set(re.findall(r"\w+\.py", group)) for group in groups]
+    """The README's course tables have the core's files in bold, in two groups."""
+    groups = re.findall(r"\*\*(\[.*?\.py\))\*\*", (project / "README.md").read_text("utf-8"))
+    return [
+        set(re.findall(r"micrograd_nn/(\w+\.py)", group)) for group in groups if "_nn/" in group
+    ]
 
 
 def files_entered(program):
@@ -35,9 +39,9 @@ def test_arithmetic_and_backward_run_in_the_engines_three_files(engine_and_netwo
     def program():
         a, b = Value(2, "a"), Value(0.5)
         y = (a * b + 1 - 3 * a / b) ** 2 / 4 + 2**b - a**b + 1 / abs(-a) + sum([a, b]) + step(a)
-        y += max(a, b, 1) * (a > b) + nn.maximum(a, 0) + nn.minimum(a, b) + b.detach().item()
+        y = y + nn.maximum(a, 0) + nn.minimum(a, b) + b.detach().item()
         for f in (nn.exp, nn.log, nn.sqrt, nn.sin, nn.cos, *nn.nn.ACTIVATIONS.values()):
-            y *= 1 + f(b) + getattr(b, f.name)()
+            y = y * (1 + f(b) + getattr(b, f.name)())
         y.backward()
         a.zero_grad()
 
@@ -45,14 +49,14 @@ def test_arithmetic_and_backward_run_in_the_engines_three_files(engine_and_netwo
     assert files_entered(program) == engine and len(engine) == 3
 
 
-@pytest.mark.parametrize("activation", ["tanh", "relu", "sigmoid", lambda z: max(0, z)])
+@pytest.mark.parametrize("activation", ["tanh", "relu", "sigmoid", lambda z: z * z])
 def test_a_hand_written_training_step_adds_two_more(engine_and_networks, activation):
     model = MLP(2, [3, 1], activation, seed=0)
 
     def program():
         loss = 0.01 * nn.dot(model.parameters(), model.parameters())
         for x, target in [([0.5, 1], 1), ((2, 3), 0), ([Value(1), 2], 1)]:
-            loss += (model(x) - target) ** 2
+            loss = loss + (model(x) - target) ** 2
         model.zero_grad()
         loss.backward()
         for p in model.parameters():
@@ -62,16 +66,40 @@ def test_a_hand_written_training_step_adds_two_more(engine_and_networks, activat
     assert files_entered(program) == engine | networks and len(networks) == 2
 
 
+def test_comparisons_and_plus_equals_add_one_file_that_has_no_calculus(engine_and_networks):
+    def program():
+        total = Value(0)
+        total += max(0, Value(1), Value(2))
+
+    assert files_entered(program) - engine_and_networks[0] == {"support/base_node.py"}
+
+
+def test_a_copy_of_the_package_works_under_another_name(tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "tinker")
+    code = """
+import pickle, sys
+from tinker import *
+from tinker.tensor import TensorMLP, verify
+model = pickle.loads(pickle.dumps(TensorMLP(1, [2, 1])))
+fit(model, [0, 1], [0, 1], loss=mse, optimizer=SGD(model.parameters(), 0.1), epochs=2)
+verify(model, [0, 1], [0, 1], mse)
+save(model, "model.json")
+assert load("model.json").matrices() == model.matrices()
+assert not [name for name in sys.modules if name.startswith("micrograd_nn")]
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+
+
 def test_the_packages_listing_is_the_core_and_network_and_folders(engine_and_networks):
     others = {"network.py", "__init__.py"}
     assert {file.name for file in PACKAGE.glob("*.py")} == others.union(*engine_and_networks)
 
 
 def test_a_neurons_one_node_equals_the_sum_that_its_docstring_writes_out():
-    written_out = re.search(r"return (.*)", nn.Neuron.pre_activation.__doc__)[1]
+    written_out = re.search(r"return (.*)", nn.nn.sum_and_bias.__doc__)[1]
     for sign in (-1, 1):
         self, x = nn.Neuron.from_weights([2, -3], 5, "relu", bias_sign=sign), [Value(7), Value(11)]
-        ours, theirs = self.pre_activation(x), eval(written_out, {"self": self, "x": x})
+        ours, theirs = self.pre_activation(x), eval(written_out, vars(self) | locals())
         assert ours == theirs
         assert all(ours.gradients()[v] == theirs.gradients()[v] for v in [*self.parameters(), *x])
 

@@ -1,7 +1,10 @@
-"""With the same data, model and loss, `fit` and `predict` give a hand loop's result, or refuse."""
+"""`fit` and `predict` run users' code once, on the data as given, as a hand-written loop does."""
 
 import copy
+import functools
 import random
+import sys
+import tracemalloc
 from itertools import product
 
 import numpy as np
@@ -10,11 +13,12 @@ import polars as pl
 import pytest
 from pytest import approx
 
-from micrograd_nn import MLP, SGD, Model, Value, cross_entropy, dot, fit, log, mse, sigmoid
+from micrograd_nn import MLP, SGD, Model, Value, cross_entropy, fit, log, maximum, mse, sigmoid
+from micrograd_nn.graph import history
 from micrograd_nn.tensor import Tensor, TensorMLP, TensorModel, stack
 
-N, LR = 6, 0.05
-FAILURES = (IndexError, KeyError, TypeError, ValueError)
+LR = 0.05
+FAILURES = (AttributeError, IndexError, KeyError, OverflowError, TypeError, ValueError)
 
 
 def model_of(base, forward, **leaves):
@@ -58,7 +62,7 @@ ON_TENSORS = {  # from x to a hidden h of shape (N, 2), the heads, and the losse
         lambda m, x: x[:, :1] * m.W + x[:, -1:],
         lambda m, x: x[:, None] * m.W if x.ndim == 1 else x[:, :1] * m.W,
         lambda m, x: m.E[x] if x.dtype != bool else m.E[x * 1],
-        lambda m, x: m.W * m.rows[x].sum() * np.arange(N)[:, None] / N,
+        lambda m, x: m.W * m.rows[x].sum() * np.arange(len(x))[:, None] / len(x),
     ],
     "heads": [
         lambda h: h,
@@ -76,11 +80,13 @@ ON_TENSORS = {  # from x to a hidden h of shape (N, 2), the heads, and the losse
         lambda o, t: ((o - t) ** 2).sum(axis=-1).mean(),
         lambda o, t: ((o[:, :1] - t) ** 2).mean(),
         lambda o, t: ((o[:, 0] - t[:, 0]) ** 2).mean(),
-        lambda o, t: (np.arange(N) * (o - t) ** 2).mean(),
+        lambda o, t: (np.linspace(0, 1, len(t)) * (o - t) ** 2).mean(),
         lambda o, t: -log(sigmoid(o)[t]).mean(),
         lambda o, t: ((o[0] - t) ** 2).mean() + o[1].mean(),
     ],
 }
+
+
 ON_VALUES = {
     "bodies": [
         lambda m, x: [w * x for w in m.W],
@@ -98,47 +104,104 @@ ON_VALUES = {
         lambda o, t: sum(a[b] ** 2 for a, b in zip(o, t)),
     ],
 }
-FORMS = list(product([(N,), (N, 1), (N, 2), (N, 1, 2)], [float, int, bool]))
 
 
-@pytest.mark.parametrize(("base", "parts"), [(TensorModel, ON_TENSORS), (Model, ON_VALUES)])
-def test_fit_and_predict_give_the_hand_written_result_or_refuse(base, parts):
-    def check(X_form, y_form, body, head, loss):
+FORMS = list(product([(), (1,), (2,), (1, 2)], [float, int, bool]))
+
+
+def noisy_model_and_loss(base, rows, body, head, loss):
+    """Both draw random numbers and count their calls, and the model cannot be copied."""
+    rng = np.random.default_rng(1)
+    W, E = rng.normal(size=2), rng.normal(size=(2, 2))
+    if base is Model:
+        leaves = {"W": [*map(Value, W)], "E": [[*map(Value, row)] for row in E]}
+    else:
+        leaves = {"W": Tensor(W), "E": Tensor(E), "rows": Tensor(rng.normal(size=rows) / rows)}
+
+    def forward(m, x):
+        h, m.noise = body(m, x), m.rng.uniform(0.5, 1) * next(m.gains)
+        return head([hi * m.noise for hi in h] if base is Model else h * m.noise)
+
+    def noisy_loss(outputs, y):
+        model.errors.append(loss(outputs, y) * (model.noise * rng.uniform(0.5, 1) / rows))
+        return model.errors[-1]
+
+    gains = (1 + 1 / k for k in range(1, 10**6))
+    model = model_of(base, forward, **leaves, rng=rng, gains=gains, log=sys.stderr, errors=[])
+    return model, noisy_loss
+
+
+@pytest.mark.parametrize(
+    ("base", "parts", "rows", "samples"),
+    [
+        (TensorModel, ON_TENSORS, 6, 2000),
+        (TensorModel, ON_TENSORS, 1001, 120),
+        (Model, ON_VALUES, 6, 2000),
+        (Model, ON_VALUES, 1001, 40),
+    ],
+)
+def test_fit_and_predict_equal_the_hand_written_loop_to_the_bit(base, parts, rows, samples):
+    def check(X_form, y_form, *code):
         rng = np.random.default_rng(0)
-        X, y = table(*X_form, rng), table(*y_form, rng)
-        W, E, rows = rng.normal(size=2), rng.normal(size=(2, 2)), rng.normal(size=N)
-        if base is Model:
-            X, y = X.tolist(), y.tolist()
-            leaves = {"W": [*map(Value, W)], "E": [[*map(Value, row)] for row in E]}
+        X, y = (table((rows, *shape), kind, rng) for shape, kind in (X_form, y_form))
+        X, y = (X.tolist(), y.tolist()) if base is Model else (X, y)
+        (model, loss), (twin, twins_loss) = (noisy_model_and_loss(base, rows, *code) for _ in "ab")
+        try:
+            expected = by_hand(twin, X, y, twins_loss)
+        except FAILURES:
+            with pytest.raises(FAILURES):
+                train(model, X, y, loss)
+            return "both fail"
+        if (rows, rows) in [np.shape(node.data) for node in history(twin.errors[0])]:
+            before = numbers(model.parameters())
+            try:
+                losses = train(model, X, y, loss)
+            except ValueError as error:
+                assert "pairs" in str(error) and numbers(model.parameters()) == before
+                return "refused"
         else:
-            leaves = {"W": Tensor(W), "E": Tensor(E), "rows": Tensor(rows)}
-        model = model_of(base, lambda m, x: head(body(m, x)), **leaves)
-        twin = copy.deepcopy(model)
-        try:
-            expected = by_hand(twin, X, y, loss)
-        except (*FAILURES, AttributeError):
-            return None  # there is no hand-written result
-        before = numbers(model.parameters())
-        try:
             losses = train(model, X, y, loss)
-        except FAILURES as error:
-            assert "one column" in str(error) and numbers(model.parameters()) == before
-            return "refused"
-        assert losses == approx(expected)
-        assert numbers(model.parameters()) == approx(numbers(twin.parameters()))
-        outputs = twin(X) if base is TensorModel else [twin(x) for x in X]
-        try:
-            predicted = model.predict(X)
-        except ValueError as error:
-            assert "one column" in str(error)
-            return "refused"
-        assert numbers(predicted) == approx(numbers(outputs))
+        assert losses == expected and len(model.errors) == 2
+        assert numbers(model.parameters()) == numbers(twin.parameters())
+        predicted, outputs = model.predict(X), [twin(x) for x in X] if base is Model else twin(X)
+        assert numbers(predicted) == numbers(outputs)
         assert not isinstance(outputs, Tensor) or predicted.shape == outputs.shape
         return "same"
 
     cases = list(product(FORMS, FORMS, *parts.values()))
-    outcomes = [check(*case) for case in random.Random(0).sample(cases, 5000)]
-    assert outcomes.count("same") > 2 * outcomes.count("refused")
+    outcomes = [check(*case) for case in random.Random(0).sample(cases, samples)]
+    assert outcomes.count("same") > max(outcomes.count("refused"), samples / 25)
+
+
+def test_row_weights_count_however_many_rows_there_are():
+    """The rows that weigh anything lie on y = 2x, and the others on y = −8x."""
+    X, W = np.ones((1001, 1)), np.c_[:1001] % 2
+    model = model_of(TensorModel, lambda m, x: m.w * x, w=Tensor(0))
+    train(model, X, np.where(W, 2, -8), lambda o, t: (W * (o - t) ** 2).mean(), 500)
+    assert model.w.item() == approx(2)
+
+
+def test_a_loss_that_borrows_the_name_of_ours_gets_the_data_as_given():
+    shapes = []
+
+    @functools.wraps(mse)
+    def loss(o, t):
+        shapes.append((o.shape, t.shape))
+        return mse(o, t)
+
+    train(model_of(TensorModel, lambda m, x: m.w * x, w=Tensor(0)), [[1], [2]], [[1], [2]], loss)
+    assert shapes == [((2, 1), (2, 1))] * 2
+
+
+def test_powers_of_a_flat_x_and_a_sum_over_two_columns_are_not_ambiguous():
+    cubic = model_of(TensorModel, lambda m, x: x[:, None] ** np.arange(4) @ m.w, w=Tensor([1] * 4))
+    assert cubic.predict([1, 2]).tolist() == [4, 15] and train(cubic, [1, 2], [4, 13], mse, 1) == [
+        2
+    ]
+    two = model_of(TensorModel, lambda m, x: x * m.w, w=Tensor([1, 2]))
+    assert train(two, [[1], [2]], [[1], [1]], lambda o, t: ((o - t) ** 2).sum(-1).mean(), 1) == [
+        5.5
+    ]
 
 
 def test_booleans_pick_entries_as_in_a_hand_written_loop():
@@ -161,39 +224,39 @@ def store_a_half(x):
     return x
 
 
-@pytest.mark.parametrize("use", [lambda x: x + x, lambda x: x @ x.T @ x, np.exp, store_a_half])
-def test_booleans_refuse_where_floats_gave_another_number(use):
-    model = model_of(TensorModel, lambda m, x: use(x) * m.w, w=Tensor(1))
-    with pytest.raises(TypeError, match=r"astype\(float\)"):
-        model.predict([[True, True]])
-    assert model.predict(np.ones((1, 2))).tolist() == use(np.ones((1, 2))).tolist()
-
-
 def test_small_whole_numbers_neither_wrap_around_nor_round():
     model = model_of(TensorModel, lambda m, x: (store_a_half(x) - 128) * m.w, w=Tensor(1))
     assert model.predict(np.array([[1, 2]], np.uint8)).tolist() == [[-127.5, -126]]
 
 
-@pytest.mark.parametrize("rows", [4, 50_000])
-@pytest.mark.parametrize("y", [[0, 1, 2, 3], [0, 0, 0, 1]])
-def test_a_column_that_could_mean_two_things_is_refused_with_a_remedy_that_works(y, rows):
-    """The weights are 0, so both readings give the same loss, and only the gradients differ."""
-    X, y = np.arange(2.0 * rows).reshape(rows, 2) / rows, np.resize(y, (rows, 1))
+@pytest.mark.parametrize("rows", [2, 5000])
+@pytest.mark.parametrize("gap", [lambda a, b: a - b, lambda a, b: b - a, maximum])
+def test_a_column_against_a_flat_vector_is_refused_before_the_pairs_are_made(rows, gap):
+    X, y = np.ones((rows, 2)), np.arange(rows) % 2
     model = TensorMLP(2, [2], init=lambda rng, nin: 0)
-    for seed in range(5):
-        with pytest.raises(ValueError, match=r"t\.reshape\(-1, 1\)"):
-            size = 2 if rows == 4 else None
-            train(
-                model, X, y, lambda o, t: ((o[:, :1] - t) ** 2).mean(), batch_size=size, seed=seed
-            )
-    (loss,) = train(model, X, y, lambda o, t: ((o[:, :1] - t.reshape(-1, 1)) ** 2).mean(), 1)
-    assert loss == approx(np.mean(y**2))
+    tracemalloc.start()
+    with pytest.raises(ValueError, match=rf"{rows} x {rows} pairs.*reshape\(-1\).*v\[None, :\]"):
+        train(model, X, y, lambda o, t: (gap(o[:, :1], t) ** 2).mean())
+    used = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert used < 2e6 and not any(numbers(model.parameters()))
+    assert train(model, X, y, lambda o, t: (gap(o[:, :1].reshape(-1), t) ** 2).mean(), 1) == [0.5]
+    assert (Tensor(X[:2, :1]) - y[:2]).shape == (2, 2)  # outside `fit`, NumPy's rule holds
 
 
-def test_a_loss_that_only_works_on_vectors_still_gets_them(backend):
-    X, y = [[0, 1], [1, 0], [2, 2]], [[0], [1], [1]]
-    ours = train(backend(2, [2], seed=0), X, y, lambda o, t: cross_entropy(o, t))
-    assert ours == train(backend(2, [2], seed=0), X, np.ravel(y), cross_entropy)
+def test_all_pairs_may_be_asked_for():
+    model = model_of(TensorModel, lambda m, x: m.w * x, w=Tensor(1))
+    assert train(model, [[0], [1]], [2, 4], lambda o, t: (t[None, :] - o).sum(), 1) == [10]
+
+
+def test_a_loss_that_wants_vectors_is_told_what_it_got():
+    def loss(outputs, targets):
+        return sum((o - t) ** 2 for o, t in zip(outputs, targets))
+
+    model = MLP.from_matrices([([[0]], [0])], "tanh")
+    with pytest.raises(TypeError) as caught:
+        train(model, [1, 2], [[1], [2]], loss)
+    assert "(2,) and (2, 1)" in caught.value.__notes__[0] and model.parameters() == [0, 0]
 
 
 @pytest.mark.parametrize(("base", "leaf"), [(Model, Value), (TensorModel, Tensor)])
@@ -218,15 +281,6 @@ def test_a_bigram_trains_on_flat_ids(base):
     assert losses[-1] < losses[0] and np.argmax(model.predict([2, 1]), axis=1).tolist() == [0, 2]
 
 
-@pytest.mark.parametrize(
-    "forward",
-    [lambda m, x: m.E[x], lambda m, x: (x[:, None] * m.E[0]).sum(1), lambda m, x: x.sum(-1) * m.E],
-)
-def test_predict_refuses_a_flat_x_that_the_model_reads_in_two_ways(forward):
-    with pytest.raises(ValueError, match=r"X\.reshape\(-1, 1\)"):
-        model_of(TensorModel, forward, E=Tensor(np.eye(2) + 1)).predict([0, 1])
-
-
 def test_predict_keeps_a_flat_x_flat():
     line = model_of(TensorModel, lambda m, x: m.w * x, w=Tensor(2))
     train(line, [1, 2], [2, 4], lambda o, t: abs(o - t).mean())
@@ -234,60 +288,22 @@ def test_predict_keeps_a_flat_x_flat():
     assert model_of(Model, lambda m, x: m.E[x], E=[Value(5), Value(7)]).predict([1, 0]) == [7, 5]
 
 
-@pytest.mark.parametrize("nout", [1, 3])
-def test_a_single_number_is_a_column_for_a_model_of_one_input(nout):
-    model = model_of(TensorModel, lambda m, x: m.body(x), body=TensorMLP(1, [nout]))
-    for X in ([0.5], [0.5, 2]):
-        assert np.array_equal(model.predict(X), model.body.predict(X))
-
-
-@pytest.mark.parametrize("read", [lambda x: x, lambda x: x[0], np.mean])
-def test_a_trial_changes_no_state_of_the_model(read):
-    def forward(m, x):
-        y = m.w * read(x) * m.rng.random() + m.state
-        m.state = y.data
-        return y
-
-    def build():
-        return model_of(Model, forward, w=Value(1), state=0.0, rng=random.Random(0))
-
-    X = [1.0, 2.0] if read(np.ones(1)).ndim else [[1.0], [2.0]]
-    assert train(build(), [1.0, 2.0], [0, 1], mse) == approx(by_hand(build(), X, [0, 1], mse))
-
-
-def test_noise_or_a_head_that_is_not_per_example_does_not_hide_a_second_reading():
-    rng, X, y = np.random.default_rng(0), np.eye(2, 3), [[1], [2]]
-    model = model_of(TensorModel, lambda m, x: (x @ m.W, m.W), W=Tensor(np.ones((3, 1))))
-    for noise in (0, 1):
-
-        def loss(o, t, noise=noise):
-            return ((o[0] - t + noise * rng.normal()) ** 2).mean() + (np.ones((3, 1)) * o[1]).sum()
-
-        with pytest.raises(ValueError, match="one column"):
-            train(model, X, y, loss)
-
-
-def test_a_forward_that_fails_either_way_shows_its_first_error():
-    model = model_of(Model, lambda m, x: dot([m.w], [x[0], 1]), w=Value(1))
-    with pytest.raises(ValueError, match="equal lengths"):
-        train(model, [1, 2], [1, 2], mse)
-
-
-def test_dates_and_durations_beside_numbers_are_refused():
-    days = np.array(["2020-01-01", "2020-01-03"], "datetime64[ns]")
-    for column in (days, days - days[0], days.astype("datetime64[D]")):
-        frame = pl.DataFrame({"size": [0.5, 1.5], "when": column})
-        for kind in (MLP, TensorMLP):
-            for X in (frame, frame["when"], column, pd.DataFrame({"size": [0, 1], "when": column})):
-                with pytest.raises(TypeError, match="row 0"):
-                    kind(np.ndim(column) + hasattr(X, "columns"), [1]).predict(X)
-
-
-def test_an_array_plus_equals_a_tensor_is_a_tensor():
-    def forward(m, x):
-        x += m.w * x
-        x *= m.w
-        return x
-
-    model = model_of(TensorModel, forward, w=Tensor(2))
-    assert train(model, [1], [0], mse, 1) == [36] and model.w.grad == 2 * 6 * 5
+@pytest.mark.parametrize(
+    ("base", "forward", "w"),
+    [
+        (Model, lambda m, x: m.w * x[0], Value(1)),
+        (TensorModel, lambda m, x: m.w * x[:, 0], Tensor(1)),
+        (TensorModel, lambda m, x: m.w(x), TensorMLP(1, [1])),
+        (TensorModel, lambda m, x: m.w(x), TensorMLP(1, [3])),
+    ],
+)
+def test_a_forward_that_wants_a_column_is_told_how_to_get_one(base, forward, w):
+    model, X = model_of(base, forward, w=w), [0.5, 2]
+    for attempt in (lambda X: train(model, X, [0, 1], mse), model.predict):
+        for flat in (X, X[:1]) if attempt == model.predict else (X,):
+            with pytest.raises(FAILURES) as caught:
+                attempt(flat)
+            assert "np.reshape(X, (-1, 1))" in caught.value.__notes__[0]
+    column = np.reshape(X, (-1, 1))
+    train(model, column, model.predict(column), mse)
+    assert np.array_equal(model.predict(X), model.predict(column))  # as `fit` saw it

@@ -42,7 +42,8 @@ def test_a_network_returns_with_its_names_and_shared_neurons(path):
     net = Network(["x"], {name: (shared, ["x", "g"]), "g": (shared, ["x", name])}, ["g", name])
     save(net, path)
     loaded = load(path)
-    assert loaded.run([1, 2, 3]) == net.run([1, 2, 3]) and loaded.parameters() == net.parameters()
+    assert loaded.run([1, 2, 3]) == net.run([1, 2, 3])
+    assert loaded.parameters() == [p.data for p in net.parameters()]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
@@ -142,6 +143,21 @@ def test_a_users_model_and_optimizer_pickled_by_release_0_2_open_whole(
         X, y = [[0.5, -0.25], [0.1, 0.3]], [0, 1]
         losses = fit(model, X, y, loss=mse, optimizer=optimizer, epochs=3)
         assert losses[-1] == pytest.approx(later_loss, 1e-12)
+
+
+def test_users_models_and_optimizers_pickled_by_release_0_3_open_whole():
+    opened = pickle.loads((MODELS / "release_0_3.pickle").read_bytes())
+    expected = [  # the stored gradient, and the loss after more training, as that release has them
+        (0.005323627382715522, 4.717639732324832),
+        (0.36646959861130174, 12.571129370404591),
+        (0.12739583698348278, 0.5066312699984369),
+    ]
+    for pairs in (pickle.loads(pickle.dumps(opened)), opened):
+        assert pairs[2][0].x.tolist() == [[True, False], [True, True]]
+        for (model, optimizer), figures in zip(pairs, expected, strict=True):
+            first_grad, X = np.ravel(model.parameters()[0].grad)[0], [[0.5, -0.25], [0.1, 0.3]]
+            losses = fit(model, X, [0, 1], loss=mse, optimizer=optimizer, epochs=3)
+            assert (first_grad, losses[-1]) == pytest.approx(figures, 1e-12)
 
 
 def test_a_file_of_format_2_opens_with_its_column_names():

@@ -1,8 +1,6 @@
 """Layered models against a transcription of the definition, and what they refuse."""
 
-import copy
 import math
-import pickle
 import random
 
 import numpy as np
@@ -12,8 +10,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import micrograd_nn as nn
-from micrograd_nn import MLP, SGD, Neuron, fit, mse
-from micrograd_nn.tensor import Tensor, TensorMLP, shapes, verify
+from micrograd_nn import MLP, Neuron, mse
+from micrograd_nn.tensor import Tensor, TensorMLP, verify
 
 SIGMAS = {
     "heaviside": lambda z: 1 if z > 0 else 0,
@@ -22,6 +20,8 @@ SIGMAS = {
     "softplus": lambda z: math.log(1 + math.exp(z)),
     "tanh": lambda z: (math.exp(z) - math.exp(-z)) / (math.exp(z) + math.exp(-z)),
 }
+
+
 cases = given(
     st.lists(st.integers(1, 4), min_size=2, max_size=5),
     st.sampled_from(list(SIGMAS)),
@@ -62,21 +62,6 @@ def test_the_backends_match_for_every_loss(N, sigma, sign, rng):
         assert not any(p.grad for p in model.parameters())
 
 
-def test_a_broken_rule_makes_verify_fail_at_the_layer_and_entry(monkeypatch):
-    right = shapes.affine.slopes
-    monkeypatch.setattr(shapes.affine, "slopes", lambda y, A, x, b, sign: right(y, A.T, x, b, sign))
-    with pytest.raises(AssertionError, match=r"layer 1, A.grad, entry \[\d, \d\]"):
-        verify(MLP(2, [2, 2], seed=0), [[1, 2]], [[0, 1]], mse)
-
-
-def test_verify_says_when_rounding_at_a_kink_is_the_cause(monkeypatch):
-    right = shapes.affine.value
-    monkeypatch.setattr(shapes.affine, "value", lambda *operands: right(*operands) + 1e-17)
-    model = MLP.from_matrices([([[1, -1]], [0]), ([[1]], [0])], "relu")
-    with pytest.raises(AssertionError, match=r"rounding.*neuron 0 of layer 1"):
-        verify(model, [[0.5, 0.5]], [1], mse)
-
-
 def test_mazurs_network_on_tensors_one_example_at_a_time(project):
     model = TensorMLP.from_mlp(
         nn.load(project / "tests/under_the_hood/models/format_1_layered.json")
@@ -97,15 +82,6 @@ def test_an_activation_may_return_a_plain_number():
     ) == [0, 2]
     with pytest.raises(TypeError, match="`if`"):
         TensorMLP(1, [2, 1], lambda z: max(0, z))([1])
-
-
-@pytest.mark.parametrize("clone", [copy.deepcopy, lambda m: pickle.loads(pickle.dumps(m))])
-def test_a_copy_is_an_independent_model_that_trains(backend, clone):
-    model = backend(1, [2, 1], seed=0)
-    twin, before = clone(model), model.matrices()
-    losses = fit(twin, [1], [2], loss=mse, optimizer=SGD(twin.parameters(), 0.05), epochs=50)
-    assert losses[-1] < 1e-6 and model.matrices() == before
-    assert twin.activation is nn.tanh
 
 
 def test_without_a_seed_the_weights_come_from_pythons_random(backend):
@@ -157,14 +133,6 @@ def test_a_model_with_an_edited_neuron_is_not_converted_as_if_it_were_uniform():
     model.layers[0].neurons[1].activation = nn.relu
     with pytest.raises(ValueError, match="Layer 1 was edited"):
         TensorMLP.from_mlp(model)
-
-
-def test_verify_is_quiet_on_a_model_that_has_converged():
-    X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
-    for seed in range(5):
-        model = TensorMLP(2, [4, 1], seed=seed)
-        fit(model, X, y, loss=mse, optimizer=nn.Adam(model.parameters(), 0.05), epochs=300)
-        assert verify(model, X, y, mse).largest <= 1e-12
 
 
 def test_a_models_settings_cannot_be_changed_to_no_effect(backend):

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from micrograd_nn import Value, dot, gradcheck, maximum, softmax
-from micrograd_nn.tensor import Tensor, TensorLayer, WholeOp, concatenate, stack
+from micrograd_nn import Value, dot, maximum, softmax
+from micrograd_nn.tensor import Tensor, TensorLayer, concatenate, stack
 
 shapes = arrays.array_shapes(min_dims=1, max_dims=3, max_side=3)
 
@@ -155,40 +155,12 @@ def test_picking_a_row_makes_no_array_of_the_whole_size():
     assert used < 2.5 * x.grad.nbytes and (x.grad == 1).all()  # x's gradient, and the rows' own
 
 
-def product(slopes):
-    return WholeOp("product", np.matmul, slopes)
-
-
-def test_a_whole_op_of_your_own_is_differentiated_and_checked():
-    right = product(lambda y, a, b: (lambda g: g @ b.T, lambda g: a.T @ g))
-    compare(right, (2, 3), (3, 4), loops=np.matmul)
-    a, b = np.random.default_rng(0).normal(size=(2, 3, 3))
-    gradcheck(right, a, b)
-    assert np.array_equal(right(a, b), a @ b)
-    with pytest.raises(AssertionError, match="finite differences"):
-        gradcheck(product(lambda y, a, b: (lambda g: g @ b, lambda g: a.T @ g)), a, b)
-
-
-@pytest.mark.parametrize(
-    ("slopes", "words"),
-    [
-        (lambda y, a, b: (b.T, a.T), "function of the result's gradient"),
-        (lambda y, a, b: (lambda g: g @ b.T,), "one slope per operand"),
-        (lambda y, a, b: (lambda g: g @ b.T, lambda g: g.T @ a), r"Slope 1.*\(4, 3\).*\(3, 4\)"),
-        (lambda y, a, b: (lambda g: g @ b, lambda g: a.T @ g), "Slope 0 of product"),
-    ],
-)
-def test_a_slip_in_a_whole_op_is_named(slopes, words):
-    with pytest.raises((TypeError, ValueError), match=words):
-        product(slopes)(Tensor(np.ones((2, 3))), Tensor(np.ones((3, 4)))).sum().backward()
-
-
-def test_a_whole_op_that_edits_or_keeps_its_arrays_harms_nothing():
-    def double(x):
-        x *= 2
-        return x
-
-    x, ones = Tensor([1, 2]), np.ones(2)
-    y = WholeOp("double", double, lambda y, x: (double,))(x)
-    (WholeOp("sum", np.sum, lambda y, x: (lambda g: ones,))(y) + y.sum()).backward()
-    assert [a.tolist() for a in (x.data, y.grad, x.grad, ones)] == [[1, 2], [2, 2], [4, 4], [1, 1]]
+@pytest.mark.parametrize("b", [np.zeros((3, 1)), 0.5, [0.5], np.zeros((1, 3))])
+def test_a_bias_of_another_shape_is_refused_with_a_remedy_that_works(b):
+    layer = TensorLayer(2, 3, "identity")
+    layer.b.data = b
+    with pytest.raises(ValueError, match=r"one number for each neuron.*np\.full\(3, 0\.5\)"):
+        layer(np.ones((3, 2)))
+    layer.b.data = np.full(3, 0.5)
+    layer(np.ones((3, 2))).sum().backward()
+    assert layer.b.grad.tolist() == [-3, -3, -3]

@@ -1,0 +1,77 @@
+"""`==`, `<` and `+=` on nodes: what they do, and where they would mislead and are refused."""
+
+import copy
+
+import numpy as np
+import pytest
+
+from micrograd_nn import MLP, SGD, Neuron, Value, grad, maximum
+from micrograd_nn.tensor import Tensor
+
+SIGNS = ["+=", "-=", "*=", "/=", "**="]
+
+
+@pytest.mark.parametrize("sign", SIGNS)
+def test_an_update_without_data_is_refused_on_a_hand_made_leaf(node, sign):
+    trained, held = node(2), node(2)
+    (trained * 0).backward()
+    SGD([held], 0.1)
+    for p in (trained, held):
+        with pytest.raises(TypeError, match=r"p\.data"):
+            exec(f"p {sign} 0.5", {"p": p})
+
+
+def test_sums_that_start_from_a_leaf_still_work(node):
+    zero, x = node(0), node(3)
+    for _ in range(2):
+        total, count = zero, node(0)
+        total += x
+        total += 1
+        count += 1
+        (total * count).backward()
+    assert (total, x.grad) == (4, 2)
+
+
+@pytest.mark.parametrize("sign", ["+=", "-=", "*=", "/=", "**="])
+def test_augmented_assignment_rebinds_but_is_refused_on_a_parameter(backend, sign):
+    names = {"p": copy.deepcopy(backend(1, [1])).parameters()[0], "x": Value(6)}
+    with pytest.raises(TypeError, match=r"p\.data"):
+        exec(f"p {sign} 2", names)
+    exec(f"x {sign} 2", names)
+    assert names["x"] == eval(f"6 {sign[:-1]} 2")
+
+
+def test_nodes_compare_by_data_and_hash_by_identity(node):
+    a, b = node(1), node(1)
+    assert a == b == 1 and a <= b < 2 and a >= b > 0 and a != 2 and not node(0)
+    assert len({a, b}) == 2
+
+
+def test_an_array_plus_equals_a_tensor_is_a_tensor():
+    x, w = np.ones(1), Tensor(2)
+    x += w * x
+    x *= w
+    x.backward()
+    assert (x.item(), w.grad) == (6, 1 + 2 * 2)
+
+
+def test_a_list_of_parameters_does_not_take_one_bias_of_zero_for_another():
+    net = MLP(2, [3, 1], seed=0)
+    frozen = net.layers[0].parameters()
+    for look_up in (lambda p: p in frozen, frozen.index, frozen.count, lambda p: p != frozen[2]):
+        with pytest.raises(TypeError, match=r"set\(frozen\).*\.data"):
+            look_up(net.parameters()[-1])
+    assert len([p for p in net.parameters() if p not in set(frozen)]) == 3 + 1
+
+
+def test_parameters_still_compare_where_there_is_one_reading():
+    a, b, c = Value(1), Value(2), Value(1)
+    A, B, one, other = Tensor([1, 2]), Tensor([1, 3]), Tensor([0]), Tensor([0])
+    SGD([a, b, c], 0), SGD([A, B, one, other], 0)
+    assert a in [b, a] and a == a == 1 and a != b and a <= c and (A == B).tolist() == [True, False]
+    with pytest.raises(TypeError, match="two readings"):
+        one in [other]  # noqa: B015
+
+
+def test_a_tie_between_two_parameters_splits_evenly_inside_grad():
+    assert grad(lambda w: maximum(*Neuron.from_weights(w, 0, "relu").w))([1, 1]) == [0.5, 0.5]

@@ -1,0 +1,74 @@
+"""Copies and pickles of graphs and models are whole, however deep."""
+
+import copy
+import pickle
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import micrograd_nn as nn
+from micrograd_nn import SGD, Model, Neuron, Op, Value, fit, mse, save, tanh
+
+
+def test_a_leaf_that_keeps_its_own_result_can_be_copied():
+    w = Value(2)
+    w.out = w * w * 3
+    twin = copy.deepcopy(w)
+    twin.out.backward()
+    assert twin.grad == 12
+
+
+@given(st.floats(-3, 3))
+def test_a_copied_graph_gives_the_same_gradient(at):
+    x = Value(at)
+    y = tanh(x * x) * x
+    twins = [copy.deepcopy((x, y)), pickle.loads(pickle.dumps((x, y)))]
+    y.backward()
+    for x2, y2 in twins:
+        (y2 * 1).backward()
+        assert x2.grad == x.grad
+
+
+cube = Op("cube", lambda x: x**3, lambda y, x: (3 * x**2,))
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda m: pickle.loads(pickle.dumps(m))])
+def test_a_model_that_keeps_deep_results_is_copied_whole(node, clone):
+    model = Model()
+    model.w = node(1)
+    model.states = [model.w]
+    for _ in range(3000):
+        model.states.append(model.states[-1] + model.w)
+    model.states.reverse()  # so that the deepest is met first
+    for twin in (clone(model), clone(model), clone(clone(model))):
+        twin.states[0].backward()
+        assert (twin.w.grad, twin.states[1].grad, model.w.grad) == (3001, 1, 0)
+
+
+def test_a_pickle_grows_with_the_graph_and_no_faster():
+    def size(n):
+        states = [Value(1)]
+        for _ in range(n):
+            states.append(tanh(states[-1]))
+        return len(pickle.dumps(states))
+
+    assert size(2000) < 12 * size(200)
+
+
+def test_the_advice_to_pickle_a_model_with_an_op_of_your_own_works(backend, tmp_path):
+    model = backend(2, [3, 1], cube, seed=0)
+    with pytest.raises(ValueError, match=r"pickle.*def, not lambda"):
+        save(model, tmp_path / "model.json")
+    assert pickle.loads(pickle.dumps(model)).activation is cube
+    nameless = Neuron(1, Op("twice", lambda x: 2 * x, lambda y, x: (2,)))
+    assert copy.deepcopy(nameless)([3]) == nameless([3])
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda m: pickle.loads(pickle.dumps(m))])
+def test_a_copy_is_an_independent_model_that_trains(backend, clone):
+    model = backend(1, [2, 1], seed=0)
+    twin, before = clone(model), model.matrices()
+    losses = fit(twin, [1], [2], loss=mse, optimizer=SGD(twin.parameters(), 0.05), epochs=50)
+    assert losses[-1] < 1e-6 and model.matrices() == before
+    assert twin.activation is nn.tanh

@@ -1,0 +1,81 @@
+"""`grad`: what it takes, and where it would lose a path and says so."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import micrograd_nn as nn
+from micrograd_nn import MLP, Neuron, Value, grad
+
+
+def test_grad_refuses_a_function_that_reaches_a_parameter_by_another_way():
+    model = MLP.from_matrices([([[3]], [1])], "tanh")
+    earlier = model([1])
+
+    def penalty(ps):
+        return sum(p * p for p in ps)
+
+    for f in (lambda ps: model([1]) ** 2 + penalty(ps), lambda ps: earlier + penalty(ps)):
+        for derivative in (grad(f), grad(lambda ps, f=f: grad(f)(ps)[0])):
+            with pytest.raises(ValueError, match="from_matrices"):
+                derivative(model.parameters())
+
+    def rebuilt(ps):
+        twin = MLP.from_matrices([([ps[:1]], ps[1:])], "tanh")
+        return twin([1]) ** 2 + penalty(twin.parameters())
+
+    assert grad(rebuilt)(model.parameters()) == [4 + 6, -4 + 2]
+    assert grad(lambda ps: grad(rebuilt)(ps)[0])(model.parameters()) == [4, -2]
+
+
+def test_grad_uses_the_numbers_of_the_forward_pass():
+    def f(x):
+        b, e = Value(7), nn.exp(x)
+        y = x * b + e + nn.dot([x], [b]) + x * x
+        b.data = e.data = x.data = 100
+        return y
+
+    assert (grad(f)(0), grad(grad(f))(0)) == (7 + 1 + 7, 1 + 2)
+
+
+def test_a_slope_that_fails_names_its_step_even_if_grad_does_not_need_it():
+    assert grad(lambda x: x**3)(-2) == 12
+    with pytest.raises(ValueError, match=r"\*\*.*no slope.*plain number"):
+        grad(lambda x: x ** Value(3))(-2)
+
+
+@pytest.mark.parametrize("form", [np.array, pd.Series])
+def test_grad_gives_an_array_array_arithmetic(form):
+    assert grad(lambda v: sum((2 * v) ** 2) + v[0])(form([1, 2])) == [8 + 1, 16]
+
+
+def test_grad_passes_on_arguments_by_name():
+    assert grad(lambda w, scale=1, x=0: scale * w * w + x * w)(3.0, scale=2, x=1) == 13
+
+
+@pytest.mark.parametrize("form", [list, np.array])
+def test_the_gradient_at_a_matrix_is_a_matrix(form):
+    def determinant(A):
+        return A[0][0] * A[1][1] - A[0][1] * A[1][0]
+
+    assert grad(determinant)(form([[1, 2], [3, 4]])) == [[4, -3], [-2, 1]]
+    assert grad(lambda A: grad(determinant)(A)[0][0])(form([[1, 2], [3, 4]])) == [[0, 0], [0, 1]]
+
+
+def test_the_gradient_by_a_whole_network_has_the_form_of_phi():
+    phi = [(np.array([[2, 3]]), [5])]
+    assert grad(lambda phi: MLP.from_matrices(phi, "tanh")([7, 11]))(phi) == [[[[7, 11]], [-1]]]
+
+
+def test_f_may_edit_the_list_that_it_is_given():
+    assert grad(lambda v: 2 * v.pop() + v.pop())([0, 0]) == [1, 2]
+
+
+@pytest.mark.parametrize("f", [lambda x: x * x, nn.tanh, lambda x: Neuron(1)([x]), grad(nn.exp)])
+def test_a_node_put_into_data_is_named_with_a_remedy_that_works(f):
+    x, y = Value(3), Value(3)
+    x.data -= grad(f)(x)
+    with pytest.raises(TypeError, match=r"\.data holds a node.*grad\(f\)\(x\)\.data"):
+        f(x)
+    y.data -= grad(f)(y).data
+    assert type(f(y).data) is float

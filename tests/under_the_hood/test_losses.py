@@ -1,0 +1,147 @@
+"""The losses: accurate in the tails, and strict about what they are given."""
+
+import math
+
+import mpmath
+import numpy as np
+import pytest
+from pytest import approx
+
+import micrograd_nn as nn
+from micrograd_nn import Value, bce, explain, grad, gradcheck, mse, sigmoid
+from micrograd_nn.tensor import Tensor, TensorMLP, concatenate, stack
+
+
+@pytest.mark.parametrize("z", [0.5, -3, 40, -40, 600, -600])
+@pytest.mark.parametrize("t", [0, 1, 0.25])
+def test_bce_gives_a_sigmoids_output_its_own_gradient(node, z, t):
+    with mpmath.workdps(400):
+        exact = 1 / (1 + mpmath.exp(-z))
+        truth = [(1 - t) / (1 - exact) - t / exact, exact - t, exact * (1 - exact)]
+    x = node(z)
+    p = sigmoid(x)
+    bce(p, np.full(np.shape(p.data), t)).backward()
+    second = grad(grad(lambda z: bce([sigmoid(z)], [t])))(z)
+    found = [*np.ravel([p.grad, x.grad]), second.data]
+    assert found == approx([float(number) for number in truth], rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("z", "t", "loss", "slope"), [(800, 0, 800, 1), (-1e6, 1, 1e6, -1), (800, 1, 0, 0)]
+)
+def test_bce_reaches_the_logit_even_where_the_probabilitys_gradient_is_too_large(
+    node, z, t, loss, slope
+):
+    x = node(z)
+    y = bce(sigmoid(x), np.full(np.shape(x.data), t))
+    y.backward()
+    assert (y.data, x.grad) == (loss, slope)
+
+
+def test_explain_shows_the_probability_inside_bce():
+    p = sigmoid(Value(0.5))
+    (step,) = [s for s in explain(bce([p], [1])).steps if s.input is p]
+    assert step.total == approx(-1 - math.exp(-0.5), 1e-15)
+
+
+def test_bce_finds_the_logits_behind_joined_sigmoids():
+    z = Tensor([50])
+    for join in (stack, concatenate):
+        p = join([sigmoid(z), sigmoid(z)])
+        assert bce(p, np.zeros(p.shape)) == 50
+
+
+@pytest.mark.parametrize("squash", ["softmax", "sigmoid", "tanh"])
+def test_a_loss_on_logits_refuses_what_is_already_squashed(squash):
+    f, z = getattr(nn, squash), [20, 0, 0]
+    values = f(list(map(Value, z))) if squash == "softmax" else [f(Value(x)) for x in z]
+    for p in (values, f(Tensor(z)), stack([f(Tensor(z))]).T[:, 0], list(f(Tensor(z)))):
+        for attempt in (nn.cross_entropy, lambda p, k: nn.bce_with_logits(p, [1, 0, 0])):
+            with pytest.raises(ValueError, match="already squashed"):
+                attempt(p, 0)
+
+
+def test_logits_that_only_pass_through_a_squash_are_accepted():
+    a = Value(0)
+    assert nn.cross_entropy([5 * nn.tanh(a), a / 2], 0).data == approx(math.log(2))
+    assert nn.cross_entropy([nn.tanh(a), a], 0).data == approx(math.log(2))
+    assert nn.bce(nn.softmax([a, a]), [0, 1]).data == approx(math.log(2))
+
+
+def test_outputs_and_targets_may_change_places():
+    y = Value(3)
+    for values in ([y], np.array([y])):
+        assert nn.mse(np.array([1.0]), values) == 4
+    assert nn.mse(np.array([1.0]), Tensor([3])) == nn.mse([1.0], Tensor([3])) == 4
+
+
+def test_cross_entropy_takes_sequences_on_both_backends():
+    z, k = np.log([[[1, 3], [1, 1]], [[1, 7], [3, 1]]]), [[1, 0], [0, 1]]
+    truth = -math.log(3 / 4 * 1 / 2 * 1 / 8 * 1 / 4) / 4
+    assert nn.cross_entropy(z.tolist(), k) == approx(truth) == nn.cross_entropy(Tensor(z), k).item()
+    gradcheck(lambda z: nn.cross_entropy(z, k), z)
+
+
+def test_one_head_picked_from_joined_heads_is_known_for_what_it_is():
+    z = Tensor([[40, 0]])
+    heads = concatenate([sigmoid(z[:, :1]), z[:, 1:]], axis=1)
+    assert bce(heads[:, 0], [0]) == 40
+    assert nn.bce_with_logits(heads[:, 1], [0]).item() == approx(math.log(2))
+    with pytest.raises(ValueError, match="already squashed"):
+        nn.bce_with_logits(heads[:, 0], [0])
+
+
+def test_bce_uses_the_probability_it_was_given_though_the_logit_has_changed(node):
+    z = node(0)
+    p = sigmoid(z)
+    z.data += 5
+    assert bce(p, np.ones(np.shape(p.data))).item() == approx(math.log(2))
+
+
+@pytest.mark.parametrize("loss", [mse, nn.hinge, nn.bce, nn.bce_with_logits, nn.cross_entropy])
+def test_an_empty_batch_is_refused(loss):
+    for outputs in ([], Tensor([])):
+        with pytest.raises(ValueError, match="empty"):
+            loss(outputs, [])
+
+
+def test_losses_take_plain_numbers_arrays_and_single_examples():
+    for form in (list, np.array, Tensor):
+        assert nn.cross_entropy(form([900, 0, -5]), 1) == 900
+        assert nn.cross_entropy(form([[1e308, -1e308]]), [0]) == 0
+        assert nn.bce(form([0, 1]), [0, 1]) == 0
+        assert nn.bce(form([1e-20]), [0]) == 1e-20
+        with pytest.raises(ValueError, match="bce_with_logits"):
+            nn.bce(form([1.5]), [1])
+    with pytest.raises(ValueError, match="ragged at row 1"):
+        mse([[1, 2], [3]], [[1, 2], [3]])
+
+
+def test_bce_finds_the_logit_behind_a_reshaped_sigmoid():
+    model = TensorMLP.from_matrices([([[50]], [0])], "tanh", output_activation="sigmoid")
+    assert nn.bce(model([[1]]), [0]) == 50
+
+
+@pytest.mark.parametrize("form", [list, np.array, Tensor])
+def test_arguments_in_scikit_learns_order_are_told_ours(form):
+    for loss, targets, outputs, words in [
+        (bce, [0, 1], [0.25, 0.5], r"order is bce\(probabilities, targets\)"),
+        (nn.bce_with_logits, [0, 1], [-2, 3], "targets come second"),
+        (nn.hinge, [-1, 1], [-2, 3], "After the scores"),
+        (nn.cross_entropy, [0, 1], [[1, 2], [3, 4]], "first a row of logits"),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            loss(form(targets), outputs)
+
+
+@pytest.mark.parametrize("form", [list, np.array, Tensor])
+@pytest.mark.parametrize("loss", [nn.mse, nn.hinge, bce, nn.bce_with_logits])
+def test_a_column_pairs_with_a_flat_vector_and_nothing_else_does(form, loss):
+    outputs, targets = [0.25, 0.5, 0.75], [1, -1, 1] if loss is nn.hinge else [1, 0, 1]
+    column, wide = (np.tile(np.c_[outputs], n).tolist() for n in (1, 3))
+    flat = loss(form(outputs), targets)
+    assert loss(form(column), targets) == flat == loss(form(outputs), np.c_[targets])
+    for a, b in [(wide, targets), (wide, np.c_[targets]), ([outputs], targets), (column, [1])]:
+        with pytest.raises(ValueError, match="never broadcasts"):
+            loss(form(a), b)
+    assert nn.cross_entropy(form(wide), [[0], [1], [2]]) == nn.cross_entropy(form(wide), [0, 1, 2])

@@ -1,0 +1,65 @@
+"""What may come in as a number, and how a node shows its own."""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from micrograd_nn import Value, explain, tanh
+from micrograd_nn.tensor import Tensor
+
+
+def test_a_node_takes_attributes_of_your_own(node):
+    p = node(1)
+    p.m = 0.25
+    assert p.m == 0.25
+
+
+@pytest.mark.parametrize(
+    ("label", "shown"), [("a+b", "(a+b)"), ("a / b", "(a / b)"), ("-a", "(-a)"), ("w[0]", "w[0]")]
+)
+def test_a_label_that_is_a_formula_is_put_in_brackets(label, shown):
+    assert f"y = {shown} * c" in str(explain(Value(1, label) * Value(2, "c")))
+
+
+def test_item_needs_one_entry():
+    assert [type(x.item()) for x in (Value(1), Tensor([[1]]))] == [float, float]
+    with pytest.raises(ValueError, match="one entry"):
+        Tensor([1, 2]).item()
+
+
+@pytest.mark.parametrize(
+    "one", [1, True, np.True_, np.float32(1), np.uint8(1), np.array(1.0), Fraction(1), Decimal(1)]
+)
+def test_any_real_number_becomes_a_float(node, one):
+    y = node(one) + one
+    assert y.data == 2 and np.asarray(y.data).dtype == np.float64
+
+
+@pytest.mark.parametrize(
+    ("bad", "error"),
+    [
+        ("3", TypeError),
+        (1j, TypeError),
+        (None, TypeError),
+        (math.nan, ValueError),
+        (-math.inf, ValueError),
+    ],
+)
+def test_anything_else_is_refused(node, bad, error):
+    for attempt in (lambda: node(bad), lambda: node(1) * bad, lambda: tanh(bad)):
+        with pytest.raises(error):
+            attempt()
+
+
+def test_numpy_scalars_neither_wrap_around_nor_cut_the_graph(node):
+    assert node(np.uint8(200)) + np.uint8(100) == 300
+    x = node(2)
+    (np.float64(2) * x ** np.int64(3)).backward()
+    assert x.grad == 24
+
+
+def test_a_value_formats_as_its_number():
+    assert f"{Value(2):.2f} {Value(2, 'x')}" == "2.00 Value(2.0, label='x')"

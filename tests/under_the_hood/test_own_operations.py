@@ -1,0 +1,138 @@
+"""Users' own `Op`s and `WholeOp`s, and the slips that are made in them."""
+
+import functools
+import math
+
+import numpy as np
+import pytest
+
+import micrograd_nn as nn
+from micrograd_nn import Op, Value, grad, gradcheck, tanh
+from micrograd_nn.tensor import Tensor, WholeOp
+
+
+def edit_in_place(x):
+    x *= 2
+    return x
+
+
+def edit_an_alias(x):
+    y = x
+    y += x
+    return (y + 2 * x) / 2
+
+
+@pytest.mark.parametrize("double", [edit_in_place, edit_an_alias])
+def test_an_op_that_edits_its_operand_harms_nothing(node, double):
+    op = Op("double", double, lambda y, x: (double(y) / double(x),))
+    x, array = node(3), np.array([3.0])
+    h = nn.exp(x - 3) * 3
+    y = op(h) * h
+    y.backward()
+    assert (h.data, y.data, x.grad, op(array), array) == (3, 18, 36, 6, 3)
+
+
+def test_an_op_may_write_into_its_own_copy_of_an_array():
+    def clip(x):
+        np.maximum(x, 0, out=x)
+        x[x > 1] = 1
+        return x
+
+    h = Tensor([-1, 0.5, 2]) * 1
+    assert Op("clip", clip, None)(h).data.tolist() == [0, 0.5, 1]
+    assert h.data.tolist() == [-1, 0.5, 2]
+
+
+def test_a_slope_may_come_from_numpy():
+    op = Op("power", lambda x, n: x**n, lambda y, x, n: (np.where(n, n * x ** (n - 1), 0), 0))
+    x = Value(2)
+    op(x, 3).backward()
+    assert (x.grad, type(x.grad)) == (12, float)
+
+
+def test_an_operand_too_many_is_refused_and_not_written_to():
+    a, b = np.ones(2), np.ones(2)
+    with pytest.raises(TypeError, match="takes 1"):
+        nn.exp(a, b)
+    assert b.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("value", [math.exp, lambda x: x if x > 0 else 0.0])
+def test_an_op_written_with_math_or_if_works_on_values_and_says_why_not_elsewhere(value):
+    op = Op("mine", value, lambda y, x: (math.exp(x),))
+    x = Value(0)
+    op(x).backward()
+    assert x.grad == 1
+    for elsewhere in (lambda: op(Tensor([1, 2])), lambda: grad(op)(1)):
+        with pytest.raises(TypeError, match=r"mine.*`math` or `if`"):
+            elsewhere()
+
+
+@pytest.mark.parametrize("slopes", [lambda y, x: 2 * x, lambda y, x: (), lambda y, x: (1, 2)])
+def test_an_op_must_give_one_slope_per_operand(node, slopes):
+    with pytest.raises(TypeError, match="slopes of mine"):
+        Op("mine", lambda x: x * x, slopes)(node(3)).backward()
+
+
+def test_comparisons_in_a_users_formula_count_as_one_and_zero(node):
+    steps = Op("steps", lambda x: (x > 0) + (x > 1), lambda y, x: ((tanh(x) > 0) + (y > 1),))
+    sign = Op("sign", lambda x: (x > 0) - (x < 0), lambda y, x: (np.float32(0.5),))
+    x = node(2)
+    y = steps(x) + sign(x)
+    y.backward()
+    assert (y.data, x.grad) == (3, 2.5) and np.asarray(x.grad).dtype == np.float64
+    assert type(x.grad) in (float, np.float64, np.ndarray)
+    assert steps(np.array([2, 0.5])).tolist() == [2, 1]
+
+
+def test_micrograds_way_to_add_an_operation_is_pointed_to_op():
+    for kind in (Value, Tensor):
+        with pytest.raises(TypeError, match=r"Op\(name"):
+            kind(20.0, (kind(3),), "exp")
+
+
+def product(slopes):
+    return WholeOp("product", np.matmul, slopes)
+
+
+def test_a_whole_op_of_your_own_is_differentiated_and_checked():
+    right = product(lambda y, a, b: (lambda g: g @ b.T, lambda g: a.T @ g))
+    a, b = Tensor([[1, 2]]), Tensor([[3, 4], [5, 6]])
+    (right(a, b) * [1, 10]).sum().backward()
+    assert (a.grad.tolist(), b.grad.tolist()) == ([[43, 65]], [[1, 10], [2, 20]])
+    a, b = np.random.default_rng(0).normal(size=(2, 3, 3))
+    gradcheck(right, a, b)
+    assert np.array_equal(right(a, b), a @ b)
+    with pytest.raises(AssertionError, match="finite differences"):
+        gradcheck(product(lambda y, a, b: (lambda g: g @ b, lambda g: a.T @ g)), a, b)
+
+
+@pytest.mark.parametrize(
+    ("slopes", "words"),
+    [
+        (lambda y, a, b: (b.T, a.T), "function of the result's gradient"),
+        (lambda y, a, b: (lambda g: g @ b.T,), "one slope per operand"),
+        (lambda y, a, b: (lambda g: g @ b.T, lambda g: g.T @ a), r"Slope 1.*\(4, 3\).*\(3, 4\)"),
+        (lambda y, a, b: (lambda g: g @ b, lambda g: a.T @ g), "Slope 0 of product"),
+    ],
+)
+def test_a_slip_in_a_whole_op_is_named(slopes, words):
+    with pytest.raises((TypeError, ValueError), match=words):
+        product(slopes)(Tensor(np.ones((2, 3))), Tensor(np.ones((3, 4)))).sum().backward()
+
+
+def test_a_whole_op_that_edits_or_keeps_its_arrays_harms_nothing():
+    def double(x):
+        x *= 2
+        return x
+
+    x, ones = Tensor([1, 2]), np.ones(2)
+    y = WholeOp("double", double, lambda y, x: (double,))(x)
+    (WholeOp("sum", np.sum, lambda y, x: (lambda g: ones,))(y) + y.sum()).backward()
+    assert [a.tolist() for a in (x.data, y.grad, x.grad, ones)] == [[1, 2], [2, 2], [4, 4], [1, 1]]
+
+
+def test_a_formula_that_borrows_one_of_our_names_is_still_checked(node):
+    slopes = functools.wraps(tanh.slopes)(lambda y, x: ())
+    with pytest.raises(TypeError, match="slopes of mine"):
+        Op("mine", tanh, slopes)(node(3)).backward()

@@ -1,0 +1,60 @@
+"""Users' tables: lists, arrays and frames give one result, and a bad cell is named."""
+
+import math
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from pytest import approx
+from small_fit import X, Y, train
+
+from micrograd_nn import MLP
+from micrograd_nn.tensor import TensorMLP
+
+
+def test_lists_arrays_and_pandas_objects_give_one_result(backend):
+    frame = pd.DataFrame(X, columns=["a", "b"], index=[9, 3, 7, 1, 5])
+    forms = [
+        (np.array(X, dtype=np.uint8), np.array(Y)[:, None]),
+        (frame, pd.Series(Y, index=frame.index, dtype=bool)),
+        (frame.astype({"a": "Int64", "b": float}), pd.DataFrame({"y": Y})),
+        ([tuple(x) for x in X], iter(Y)),
+    ]
+    expected = train(backend(2, [2, 1], seed=0), batch_size=2, seed=1)
+    for table, targets in forms:
+        model = backend(2, [2, 1], seed=0)
+        assert train(model, table, targets, batch_size=2, seed=1) == approx(expected, 1e-13)
+        assert list(model.predict(table)) == approx(list(model.predict(X)), 1e-13)
+
+
+@pytest.mark.parametrize("cell", [None, math.nan, pd.NA, "high", "3"])
+def test_a_missing_or_text_cell_is_named_before_any_weight_changes(backend, cell):
+    model, rows = backend(2, [1]), [*X[:4], [0, cell]]
+    before = model.matrices()
+    for table, words in [(rows, "column 1"), (pd.DataFrame(rows, columns=["a", "bp"]), "'bp'")]:
+        with pytest.raises((TypeError, ValueError), match=f"X, row 4.*{words}"):
+            train(model, table, batch_size=1)
+    with pytest.raises((TypeError, ValueError), match="y, row 4"):
+        train(model, X, [*Y[:4], cell], batch_size=1)
+    assert model.matrices() == before
+
+
+def test_a_masked_cell_is_missing(backend):
+    with pytest.raises(TypeError, match="row 4, column 1"):
+        backend(2, [1]).predict(np.ma.masked_equal(X, 3))
+
+
+def test_dates_and_durations_beside_numbers_are_refused():
+    days = np.array(["2020-01-01", "2020-01-03"], "datetime64[ns]")
+    for column in (days, days - days[0], days.astype("datetime64[D]")):
+        frame = pl.DataFrame({"size": [0.5, 1.5], "when": column})
+        for kind in (MLP, TensorMLP):
+            for table in (
+                frame,
+                frame["when"],
+                column,
+                pd.DataFrame({"size": [0, 1], "when": column}),
+            ):
+                with pytest.raises(TypeError, match="row 0"):
+                    kind(np.ndim(column) + hasattr(table, "columns"), [1]).predict(table)
