@@ -37,9 +37,9 @@ NO_NOUN = re.compile(r"[,.:;?)]|\s+(?:and|or|is|has|have|by|in|to|with|the|gets|
 
 OPERAND = rf"(?:{GROUP}|\[[^\]]*\]|[^\s()\[\]·/,=+−×])+"
 PART = re.compile(
-    rf"""(?P<above>{OPERAND})\ ?/\ ?(?P<below>{OPERAND}) | √(?P<root>{GROUP}|[\d.]+|\w\u0302?)
+    rf"""(?P<above>{OPERAND})\ ?/\ ?(?P<below>{OPERAND}) | √(?P<root>{GROUP}|[\d.]+|[a-zA-Z]\u0302?)
     | (?P<sub>{SUB}|_{GROUP}|_[A-Za-z0-9σ]+) | (?P<sup>{SUP}|\^{GROUP}|\^[A-Za-z0-9]+)
-    | (?P<gap>\ {{3,}}|(?<=[,:])\ \ ) | (?P<hat>\w)\u0302
+    | (?P<gap>\ {{3,}}|(?<=[,:])\ \ ) | (?P<hat>[a-z])\u0302
     | (?P<thin>(?<=[\w)])\ (?=[\w(](?![A-Za-z])))
     | (?P<text>(?:(?<=[\w),])\ )?{WORD}(?:\ (?:a\ )?{WORD})*(?:\ (?=[\w(]))?
       | \d+(?:,\d\d\d)+ | (?<![\w)\]])[−+](?=[^\s=]) | (?<=\S)[−+/](?=\S) | \ −=\ )
@@ -49,8 +49,8 @@ PART = re.compile(
 SYMBOLS = {
     "−": "-", "-": "-", "′": "'", "·": r"\cdot ", "×": r"\times ", "±": r"\pm ", "…": r"\ldots ",
     "≈": r"\approx ", "≠": r"\ne ", "≤": r"\le ", "≥": r"\ge ", "←": r"\leftarrow ", "→": r"\to ",
-    "∂": r"\partial ", "Φ": r"\Phi ", "Σ": r"\sum ", "⟨": r"\langle ", "⟩": r"\rangle ", "{": r"\{", "}": r"\}",
-    "\\": r"\backslash ", "$": r"\$",
+    "∂": r"\partial ", "Φ": r"\Phi ", "Σ": r"\sum ", "⟨": r"\langle ", "⟩": r"\rangle ",
+    "{": r"\{", "}": r"\}", "\\": r"\backslash ", "$": r"\$",
 }  # fmt: skip
 
 

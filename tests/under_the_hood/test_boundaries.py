@@ -90,7 +90,7 @@ def test_a_straight_boundary_is_drawn_straight_for_any_model(show, model):
 def test_a_table_names_the_axes_and_is_checked_as_in_fit(show):
     table, model = pd.DataFrame(X, columns=["$_^$", "age"]), Neuron(2, seed=0)
     ax = show(model, table, y)
-    ax.figure.draw_without_rendering()  # which fails if $_^$ is read as mathematics
+    ax.figure.figure.draw_without_rendering()  # which fails if $_^$ is read as mathematics
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("$_^$", "age")
     with pytest.raises(ValueError, match="different orders"):
         show(model, table, pd.Series(y, index=[1, 0]))

@@ -42,7 +42,7 @@ def test_no_two_files_share_a_page():
 
 
 def test_printed_pieces_are_joined_as_printed_and_pictures_keep_their_place():
-    joined = pytest.importorskip("builder.reading").joined
+    joined = pytest.importorskip("builder.outputs").joined
     a, b, c = (new_output("stream", text=text) for text in ("Folds: 1", " 2\n", "Done"))
     picture = new_output("display_data", {"image/png": ""})
     texts = [output.get("text") for output in joined([a, b, picture, c])]

@@ -2,6 +2,7 @@
 
 import html
 import re
+from itertools import pairwise
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -15,16 +16,23 @@ pytestmark = needs_site
 PATH = re.compile(r"(micrograd_nn|demos|docs|tests)/[a-z0-9_/]+\.\w+")
 
 
-def test_every_link_leads_somewhere_and_nothing_is_loaded_from_outside(site):
-    pages = {site / f"{page_of(name)}.html" for name in course.shown()}
-    texts = {page: page.read_text("utf-8") for page in pages}
+def dead_links(site):
+    """Those that lead nowhere, and anything that would be loaded from outside."""
+    pages = {site / f"{page_of(name)}.html" for name in ["index", *course.shown()]}
+    texts = {page: page.read_text("utf-8") for page in pages if page.exists()}
     for page, text in texts.items():
         for tag, target in re.findall(r'<(\w+) [^<>]*?\b(?:href|src)="([^"]*)"', text):
             url = urlsplit(html.unescape(target))
             if url.scheme != "data" and not (tag == "a" and url.netloc):
                 file = (page.parent / unquote(url.path)).resolve() if url.path else page
-                assert not url.netloc and file.is_file() and site in file.parents, (page, target)
-                assert not url.fragment or f'id="{url.fragment}"' in texts[file], (page, target)
+                is_here = not url.netloc and file.is_file() and site in file.parents
+                if not is_here or (url.fragment and f'id="{url.fragment}"' not in texts[file]):
+                    yield page, target
+
+
+def test_every_link_leads_somewhere_and_nothing_is_loaded_from_outside(site):
+    assert all((site / f"{page_of(name)}.html").exists() for name in course.shown())
+    assert list(dead_links(site)) == []
 
 
 def test_every_file_that_prose_names_by_its_path_is_a_link(site):
@@ -35,35 +43,121 @@ def test_every_file_that_prose_names_by_its_path_is_a_link(site):
         assert set(filter(PATH.fullmatch, spans)) <= {name}, name
 
 
-@pytest.mark.parametrize("lesson", files(LESSONS))
-def test_a_lesson_shows_its_output_and_pictures_and_fits_a_phone(lesson, visit):
-    page = visit(lesson, **PHONE)
+def test_without_solutions_no_page_holds_one_and_no_link_is_dead(tmp_path, monkeypatch, capsys):
+    from builder import outputs, reading, running
+
+    monkeypatch.setattr(outputs, "run", lambda book, name: None)
+    reading.build(tmp_path / "source", site := tmp_path / "site", solutions=False)
+    assert "WARNING" not in capsys.readouterr().out
+    assert [path for path in site.rglob("*") if re.search("solution|check_", path.name)] == []
+    assert "solution_" not in (site / "searchindex.js").read_text("utf-8")
+    for page, target in dead_links(site):
+        assert f"{running.FOLDER}/" in target, (page, target)  # which this build leaves out
+
+
+# What is wider than its box, and whether it has a sign that says so.
+TOO_WIDE = """[...document.querySelectorAll(".content, article *")]
+  .filter(box => box.scrollWidth > box.clientWidth + 1 && !box.closest("math"))
+  .filter(box => box.matches(".content") || getComputedStyle(box).overflowX != "visible")
+  .map(box => [getComputedStyle(box, "::before").content, box.outerHTML.slice(0, 200)])"""
+
+
+@pytest.mark.parametrize("lesson", [row.lesson for row in course.rows()])
+def test_a_lesson_is_whole_on_a_laptop_and_on_paper_and_says_what_scrolls_on_a_phone(lesson, visit):
+    page = visit(lesson, viewport={"width": 1280, "height": 720})
     pictures = page.locator(".cell_output :is(img, iframe)")
-    assert pictures.count() >= len(re.findall(r"(?m)^show\(", course.read(lesson)))
+    assert pictures.count() >= len(re.findall(r"(?m)^ *show\(", course.read(lesson)))
     assert pictures.evaluate_all("all => all.every(x => x.naturalWidth !== 0 && x.offsetWidth)")
+    for words in pictures.evaluate_all("all => all.map(x => x.alt || x.title)"):
+        assert len(words.split()) > 3
     assert page.locator(".cell_output .stream").count() > 0
-    overflow = "column => column.scrollWidth - column.clientWidth"
-    assert page.locator(".content").evaluate(overflow) == 0
+    assert page.evaluate(TOO_WIDE) == []
+
+    page.set_viewport_size(PHONE["viewport"])
+    page.wait_for_function(f"{TOO_WIDE}.every(([sign]) => sign.includes('Scroll'))", timeout=20_000)
+    assert page.locator(".scrolls").count() > 0
+
+    page.set_viewport_size({"width": 700, "height": 1000})  # A4, less its margins
+    page.emulate_media(media="print")
+    assert page.evaluate(TOO_WIDE) == [] and page.locator(".skip-to-content").is_hidden()
 
 
-def test_the_sidebar_goes_in_the_courses_order(visit):
-    titles = visit("README.md").locator(".sidebar-tree a").all_text_contents()
-    lessons, exercises = (
-        [int(found[1]) for title in titles if (found := re.match(rf"{kind} (\d+)", title))]
-        for kind in ("Lesson", "Exercise")
-    )
-    assert lessons == list(range(len(files(LESSONS))))
-    assert exercises[:4] == [1, 3, 4, 2] and len(exercises) == len(files(EXERCISES))
-    wanted = [
-        "value.py",
-        "ops.py",
-        "graph.py",
-        "nn.py",
-        "test_01_chain_rule.py",
-        "Glossary",
-        "Changelog",
-    ]
-    assert [title for title in titles if title in wanted] == wanted
+def footer(site, name, which):
+    """The file of the page to which a page's Next or Previous leads."""
+    page = site / f"{page_of(name)}.html"
+    target = re.search(f'class="{which}-page" href="(.*?)"', page.read_text("utf-8"))[1]
+    return (page.parent / target).resolve().relative_to(site).as_posix().removesuffix(".html")
+
+
+def test_next_leads_through_a_lesson_its_exercises_and_its_reading_to_the_next_lesson(site):
+    path = [name for row in course.rows() for name in [row.lesson, *row.exercises, *row.reading]]
+    assert set(path) >= {*files(LESSONS, EXERCISES), "demos/one_page.py", "micrograd_nn/graph.py"}
+    for here, there in pairwise(["index", *path]):
+        assert footer(site, here, "next") == page_of(there)
+        assert footer(site, there, "prev") == page_of(here)
+    assert footer(site, "demos/exercises/04_backward.py", "next") == "demos/one_page"
+    assert footer(site, "micrograd_nn/training/fit.py", "next") == "demos/08_regression"
+
+
+@pytest.mark.parametrize(
+    ("name", "place"),
+    [
+        ("demos/exercises/03_topological_order.py", "An afternoon › Lesson 1: .* › Exercise"),
+        ("micrograd_nn/nn.py", "A weekend › Lesson 5: .* › Reading"),
+        ("demos/15_convolution.py", "A term"),
+    ],
+)
+def test_a_page_says_where_it_belongs_and_the_sidebar_shows_it(name, place, visit):
+    page = visit(name, viewport={"width": 1280, "height": 600})
+    assert re.fullmatch(place, " ".join(page.text_content(".place").split()))
+    expect(page.locator(".current-page > a")).to_be_in_viewport(ratio=0.9)
+    assert page.locator(".sidebar-tree").bounding_box()["height"] < 1200
+
+
+def test_the_first_page_has_the_film_and_the_three_lengths_and_no_commands(visit):
+    page = visit("index")
+    assert page.locator("article h2").all_inner_texts() == ["An afternoon", "A weekend", "A term"]
+    assert page.locator(".film img:visible").count() == 1
+    assert not re.search(r"Node\.js|pip install|\.venv", page.text_content("article"))
+    page.get_by_role("link", name="Start the course").click()
+    page.wait_for_url("**/00_neuron.html")
+
+
+def test_formulas_are_set_as_mathematics_in_the_sites_own_font(visit):
+    page = visit("docs/mathematics.md")
+    assert page.locator(".formula mfrac").count() >= 3 and page.locator("p math msub").count()
+    prose = page.locator("article :is(p, .formula)").all_text_contents()
+    assert not re.search(r"[$\\]|\b[A-Za-z]_", " ".join(prose))
+    assert page.evaluate("document.fonts.load('1em STIX').then(fonts => fonts.length)") == 1
+
+
+def test_each_try_it_item_has_its_answer_folded_under_it(site, visit):
+    for lesson in files(LESSONS):
+        text = (site / f"{page_of(lesson)}.html").read_text("utf-8")
+        items = re.findall(r"(?m)^# \d+\. ", course.read(lesson).partition("## Try it")[2])
+        assert text.count("<summary>Answer") == len(items) > 0, lesson
+    item = visit("demos/00_neuron.py").locator("#try-it > ol > li").first
+    assert item.locator("details p").first.is_hidden()
+    item.get_by_text("Answer", exact=True).click()
+    assert item.locator("details p").first.is_visible()
+
+
+def test_a_step_through_page_opens_alone(visit):
+    page = visit("demos/02_chain_rule.py")
+    with page.expect_popup() as opened:
+        page.get_by_role("link", name="Open this alone").first.click()
+    opened.value.click("#next")
+    expect(opened.value.locator("#count")).to_have_text(re.compile("^1 /"))
+
+
+@pytest.mark.parametrize("term", ["logit", "epoch", "Jacobian", "ReLU", "chain rule", "fold"])
+def test_a_search_for_a_term_lands_on_its_definition(term, visit):
+    page = visit("index")
+    page.fill(".sidebar-search", term)
+    page.keyboard.press("Enter")
+    page.locator("ul.search li > a").first.click()
+    expect(page.locator("dt:target")).to_contain_text(term)
+    expect(page.locator("dt:target")).to_be_in_viewport()
 
 
 def test_search_finds_a_lesson_and_gives_away_no_solution(visit):
