@@ -6,10 +6,12 @@
 # Here are two tasks on six digits, each from 0 to 5. We number their places from 0 to 5 too. In
 # both tasks, each place of the answer must fetch a digit from some place of the question.
 #
-#     place       0 1 2 3 4 5
-#     question    3 0 5 1 1 2
-#     reverse     2 1 1 5 0 3
-#     follow      1 3 2 0 0 5
+# ```text
+# place       0 1 2 3 4 5
+# question    3 0 5 1 1 2
+# reverse     2 1 1 5 0 3
+# follow      1 3 2 0 0 5
+# ```
 #
 # To *reverse*, place 0 always fetches from place 5. To *follow*, it reads its own digit as a
 # signpost: that digit is 3, so it fetches from place 3, and finds a 1. Where to look now depends on
@@ -30,18 +32,48 @@ from micrograd_nn.tensor import Tensor, TensorLayer, TensorMLP, TensorModel
 
 seed = start(__name__).seed
 random.seed(seed)  # for the layers' first weights
-rng = np.random.default_rng(seed)
+rng = np.random.default_rng(seed)  # NumPy's `random`, which draws whole arrays at once
 
-LENGTH, WIDTH = 6, 16
+# %% [markdown]
+# ## NumPy: an array as an index
+#
+# Both tasks are indexing. `[::-1]` walks backward, as in a list. An *array* in the brackets picks
+# one entry for each of its numbers, and may pick the same one twice.
+
+# %%
+question = np.array([3, 0, 5, 1, 1, 2])
+print("question[::-1]      =", question[::-1])
+print("question[[2, 0, 2]] =", question[[2, 0, 2]])
+print("question[question]  =", question[question])
 
 
 def reverse(X: np.ndarray) -> np.ndarray:
-    return X[:, ::-1]
+    return X[:, ::-1]  # every row, with its columns backward
 
 
 def follow(X: np.ndarray) -> np.ndarray:
-    return np.array([row[row] for row in X])  # entry i of row[row] is row[row[i]]
+    return np.array([row[row] for row in X])
 
+
+# %% [markdown]
+# Index a *table* in that way, and each number picks a whole row. The index may be a table too. Just
+# replace each of its numbers by the row that it picks. That gives a *stack* of tables, with three
+# axes: which table, which row, and which column.
+
+# %%
+table = np.array([[1, 2], [10, 20], [100, 200]])
+index = np.array([[2, 0, 2], [1, 1, 0]])
+stack = table[index]
+print(f"\ntable[index] has the shape {stack.shape}:\n{stack}")
+
+# %% [markdown]
+# What lesson 11 did with a table, NumPy does with each table of a stack in turn. A single table is
+# broadcast: it is used again for each. That holds for `+`, and for `@`. Here `@` mixes the rows of
+# each table, taking half of row 0 and half of row 1.
+
+# %%
+print(f"\nstack + table =\n{stack + table}")
+print(f"\n[[0.5, 0.5, 0]] @ stack =\n{np.array([[0.5, 0.5, 0]]) @ stack}")
 
 # %% [markdown]
 # ## A model that fetches
@@ -58,11 +90,12 @@ def follow(X: np.ndarray) -> np.ndarray:
 # It is no MLP, so we write it ourselves. Subclass `TensorModel`, keep the parameters in attributes,
 # and write `forward`. The base class finds the parameters, and nobody writes a backward pass. A
 # `TensorLayer` is one layer of a `TensorMLP`, and works on each place's vector separately. The
-# comments give shapes, for a batch of N questions. On such stacks of N tables, `@` multiplies each
-# pair of tables in turn.
-
+# comments give shapes, for a batch of N questions. `rng.normal` draws random numbers around 0.
 
 # %%
+LENGTH, WIDTH = 6, 16
+
+
 class Fetcher(TensorModel):
     def __init__(self) -> None:
         self.digit = Tensor(rng.normal(0, 0.3, size=(LENGTH, WIDTH)))
@@ -100,8 +133,23 @@ class FixedWiring(Fetcher):
 
 
 # %% [markdown]
-# There are 6⁶ = 46,656 questions. We train on 640, and test on 1,000 others. An answer counts only
-# if all its six digits are right.
+# ## NumPy: along one axis
+#
+# To mark the answers, we need the largest logit of each place, and whether all places are right.
+# Such a method works along the `axis` that it is given, and that axis is gone from its result. As
+# in a list, −1 means the last.
+
+# %%
+logits = np.array([[[9, 0], [0, 9], [9, 0]], [[0, 9], [0, 9], [9, 0]]])
+chosen = logits.argmax(axis=-1)  # 2 questions of 3 places, with 2 logits each
+print(f"\nargmax(axis=-1) turns the shape {logits.shape} into {chosen.shape}:\n{chosen}")
+print("Which rows are 0, 1, 0 throughout?", (chosen == [0, 1, 0]).all(axis=1), end="\n\n")
+
+# %% [markdown]
+# ## Can fixed wiring learn the tasks?
+#
+# There are 6⁶ = 46,656 questions. We list them all, and shuffle them with `rng.permutation`. We
+# train on 640, and test on 1,000 others. An answer counts only if all its six digits are right.
 
 # %%
 questions = rng.permutation(list(itertools.product(range(LENGTH), repeat=LENGTH)))
@@ -112,7 +160,7 @@ accuracies: dict[str, float] = {}
 def train(model: TensorModel, task: Callable[[np.ndarray], np.ndarray]) -> None:
     adam = Adam(model.parameters(), lr=0.01)
     fit(model, X, task(X), loss=cross_entropy, optimizer=adam, epochs=40, batch_size=64, seed=seed)
-    answers = model.predict(X_test).argmax(axis=-1)  # axis −1 is the last, that of the logits
+    answers = model.predict(X_test).argmax(axis=-1)
     title = f"{type(model).__name__}, {task.__name__}"
     accuracies[title] = (answers == task(X_test)).all(axis=1).mean()
     size = sum(p.data.size for p in model.parameters())
@@ -141,7 +189,14 @@ train(fixed, follow)
 #
 # Dividing by √16 keeps the first scores small, where softmax still has a slope. This is
 # *attention*, the idea at the heart of language models. The rest of the model stays as it was.
-# (`.mT` transposes each table of a stack, so the keys' shape (N, 6, 16) becomes (N, 16, 6).)
+#
+# In lesson 11, `X @ A.T` gave the dot product of each row of X with each row of A. For stacks we
+# write `.mT`, which transposes each table by itself.
+
+# %%
+queries, keys = np.array([[[1, 0], [0, 1]]]), np.array([[[1, 2], [3, 4], [5, 6]]])
+print(f"\n.mT turns the shape {keys.shape} into {keys.mT.shape}. Each of 2 queries with 3 keys:")
+print(queries @ keys.mT, end="\n\n")
 
 
 # %%
@@ -163,7 +218,12 @@ train(attention, follow)
 # %% [markdown]
 # Attention learns both. But it also has more parameters. Is that the real reason? An MLP has fixed
 # wiring too, so we give the tasks to one with ten times as many again. Its input is the six digits'
-# vectors, laid end to end.
+# vectors, laid end to end. That is a job for `reshape`, which reads an array's numbers row by row,
+# and pours them into a new shape. A size of −1 means "whatever fits".
+
+# %%
+print(f"\nstack.reshape(2, 6) =\n{stack.reshape(2, 6)}")
+print(f"stack.reshape(-1) = {stack.reshape(-1)}\n")
 
 
 # %%
@@ -190,7 +250,7 @@ train(LargeMLP(), follow)
 # gives to the six places, and a ring marks the place that its digit points to.
 
 # %%
-figure, axes = plt.subplots(2, 3, figsize=(13, 8.5))
+figure, axes = plt.subplots(2, 3, figsize=(12, 7.8))
 for model, row in zip([fixed, attention], axes):
     for question, ax in zip(X_test, row):
         shares = softmax(model.scores(model.embed(np.array([question])))).reshape(LENGTH, LENGTH)
@@ -216,7 +276,10 @@ print(f"\nAttention looks most at the ring in {(looks_at == X_test).mean():.1%} 
 #    before you look. (The rings still mark the signposts, which it now ignores.)
 # 3. Train on 6,400 questions, and test on 1,000 others. Which of the two that failed catches up?
 #
+# The answers are in `demos/answers/13.md`.
+#
 # ## Next
 #
-# Read `tests/test_14_your_own_model.py`. `docs/your-own-model.md` has the rules for models of your
-# own. Lesson 14 uses attention to write.
+# Read `tests/test_14_your_own_model.py`. Go on to lesson 14, which uses attention to write.
+#
+# Further reading: `docs/your-own-model.md` has the rules for models of your own.

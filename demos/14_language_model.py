@@ -7,10 +7,12 @@
 # probability to each letter that could follow. To write, draw a letter with those probabilities,
 # put it at the end, and ask again. That is called *sampling*.
 #
-# Our text is a list of dinosaurs, `demos/dinosaurs.py`, and we want new ones. We build three
+# Our text is a list of dinosaurs, `demos/dinosaurs.py`, and we want new ones. (A large language
+# model wrote that list down from memory, and its spellings have not been checked.) We build three
 # models, and judge each on 200 names that it has never seen.
 
 # %%
+import math
 import random
 from collections.abc import Callable
 from typing import Any
@@ -33,11 +35,14 @@ rng = np.random.default_rng(seed)
 # We number the letters, and let a dot mark both ends of a name. The targets are simply the inputs,
 # moved along by one place, so nobody has to label anything:
 #
-#     input    . t a l o s
-#     target   t a l o s .
+# ```text
+# input    . t a l o s
+# target   t a l o s .
+# ```
 #
 # The rows of a table must be equally long, so we fill each up to 16 places. The target −1 marks a
-# place that is only filling.
+# place that is only filling. `np.full` makes a table with one number all over it, and assigning to
+# `X[row, :6]` overwrites the first six places of a row.
 
 # %%
 LETTERS, LENGTH = ".abcdefghijklmnopqrstuvwxyz", 16
@@ -54,6 +59,19 @@ def examples(names: list[str]) -> tuple[np.ndarray, np.ndarray]:
 shuffled = random.sample(NAMES, len(NAMES))
 (X, y), (X_test, y_test) = examples(shuffled[200:]), examples(shuffled[:200])
 print(f"{len(X)} names to learn from, such as {shuffled[-1]}, and {len(X_test)} held out.")
+
+# %% [markdown]
+# ## NumPy: a table of True and False as an index
+#
+# The filling must not count. `targets >= 0` is a table that is True at the real places. As an
+# index, it picks those places, row by row, into one list. If the array holds a vector at each
+# place, it picks those vectors.
+
+# %%
+targets = np.array([[5, 0, -1], [0, -1, -1]])  # 2 names of 3 places
+vectors = np.arange(12).reshape(2, 3, 2)  # np.arange(12) is 0, 1, …, 11
+print(f"\ntargets >= 0 is\n{targets >= 0}\nFrom the targets it picks {targets[targets >= 0]}.")
+print(f"From {vectors.tolist()} it picks\n{vectors[targets >= 0]}")
 
 # %% [markdown]
 # The next letter is one of 27 classes. So a model gives 27 logits at each place, and the loss is
@@ -93,12 +111,19 @@ def judge(title: str, predict: Predict) -> None:
 #
 # Every count starts at 0.2. Otherwise a pair that we happen never to have seen would have the
 # probability 0, and one held-out name with that pair would make the loss infinite.
+#
+# To divide each *row* by its sum, the sums must stand in a *column*, which is broadcast sideways.
+# `keepdims` leaves them so.
 
 # %%
+counts = np.array([[1, 3], [5, 5]])
+sums = counts.sum(axis=1, keepdims=True)
+print(f"\nThe rows of {counts.tolist()} have the sums\n{sums}\nDivided by them:\n{counts / sums}")
+
 pairs = np.full((27, 27), 0.2)
 for letter, following in zip(X[y >= 0], y[y >= 0]):
     pairs[letter, following] += 1
-counted = pairs / pairs.sum(axis=1, keepdims=True)  # keepdims: the sums stay a column, (27, 1)
+counted = pairs / pairs.sum(axis=1, keepdims=True)
 judge("Counting pairs", lambda x: np.log(counted[x]))
 
 # %% [markdown]
@@ -131,7 +156,7 @@ train(table, weight_decay=0)
 judge("Learning pairs", table.predict)
 
 learned = softmax(table.logits.data)
-figure, axes = plt.subplots(1, 2, figsize=(13, 6.2))
+figure, axes = plt.subplots(1, 2, figsize=(12, 5.7))
 for ax, chances, title in zip(axes, [counted, learned], ["Counted", "Learned by gradient"]):
     image = ax.imshow(chances, vmin=0, vmax=0.6, cmap="Blues")
     ax.set(title=title, xlabel="next letter", ylabel="letter")
@@ -158,12 +183,16 @@ show(figure, "14_pairs.png")
 # The target of each place is the input of the next one. If attention could look there, it would
 # just copy the answer. So before the softmax we add −10⁹ to the score of every later place. Then e
 # to that score is 0, and so is its share. This table of 0 and −10⁹ is the *causal mask*.
+#
+# A row minus a column broadcasts both ways, into a table of all the differences. Then
+# `np.where(test, a, b)` takes a where the test is True, and b elsewhere.
 
 # %%
 places = np.arange(LENGTH)
-ahead = places - places.reshape(LENGTH, 1)  # ahead[i, j] = j − i, by broadcasting
-causal = np.where(ahead > 0, -1e9, 0)  # −1e9 where j is after i, and 0 elsewhere
-print("\nThe shares of the first four places, if all scores are equal:")
+ahead = places - places.reshape(LENGTH, 1)  # ahead[i, j] = j − i
+causal = np.where(ahead > 0, -1e9, 0)
+print(f"\nFor the first four rows and columns, ahead[:4, :4] is\n{ahead[:4, :4]}")
+print("and if all scores are equal, the shares are")
 print(softmax(causal)[:4, :4].round(2))
 
 # %% [markdown]
@@ -228,9 +257,11 @@ class Transformer(TensorModel):
         self.out = TensorLayer(WIDTH, 27, "identity")
         self.mask = mask  # an array is a constant, and is not trained
 
+    def scores(self, h: Tensor) -> Tensor:
+        return self.query(h) @ self.key(h).mT / math.sqrt(WIDTH)  # (N, 16, 16)
+
     def attend(self, h: Tensor) -> Tensor:
-        scores = self.query(h) @ self.key(h).mT / WIDTH**0.5  # (N, 16, 16)
-        shares: Tensor = softmax(scores + self.mask)
+        shares: Tensor = softmax(self.scores(h) + self.mask)
         return shares @ self.value(h)
 
     def forward(self, x: np.ndarray) -> Tensor:
@@ -247,27 +278,51 @@ judge("Transformer", model.predict)
 # %% [markdown]
 # ## Is it really the attention?
 #
-# The transformer wins, on names that it has never seen. But there are two simpler explanations.
-# Perhaps it wins only because it is larger, and knows how far into the name it is. To find out, we
-# train it again with a mask that lets each place see only itself. Or perhaps one more letter is all
-# that it takes, and counting triples would do as well.
+# The transformer wins, on names that it has never seen. But before we thank attention, it must meet
+# three simpler rivals. Perhaps it wins only because it is larger, and knows how far into the name
+# it is. So the first has a mask that lets each place see only itself. The second may look back, but
+# with lesson 13's fixed wiring in place of queries and keys.
+
 
 # %%
-blinkered = Transformer(np.where(ahead != 0, -1e9, 0))
-train(blinkered, weight_decay=0.006)
-judge("Transformer that cannot look back", blinkered.predict)
+class FixedWiring(Transformer):
+    def __init__(self, mask: np.ndarray) -> None:
+        super().__init__(mask)
+        del self.query, self.key
+        self.table = Tensor(np.zeros((LENGTH, LENGTH)))
+
+    def scores(self, h: Tensor) -> Tensor:
+        return self.table
 
 
-def before(x: np.ndarray) -> np.ndarray:
-    """At each place, the letter of the place before it. The first place gets its own dot."""
-    return x[:, np.maximum(places - 1, 0)]
+blinkered, fixed = Transformer(np.where(ahead != 0, -1e9, 0)), FixedWiring(causal)
+for title, rival in [("No looking back", blinkered), ("Fixed wiring", fixed)]:
+    train(rival, weight_decay=0.006)
+    judge(title, rival.predict)
+
+# %% [markdown]
+# The third is a plain MLP on the last four letters. Row i of the table `recent` lists places i − 3
+# to i, and `x[:, recent]` indexes each name by that table. `np.maximum` lifts the numbers below 0
+# to 0, which is the place of the opening dot.
+
+# %%
+recent = np.maximum(places.reshape(LENGTH, 1) + np.array([-3, -2, -1, 0]), 0)
+print(f"\nrecent[:5] is\n{recent[:5]}")
 
 
-triples = np.full((27, 27, 27), 0.2)
-for earlier, letter, following in zip(before(X)[y >= 0], X[y >= 0], y[y >= 0]):
-    triples[earlier, letter, following] += 1
-triples /= triples.sum(axis=2, keepdims=True)
-judge("Counting triples", lambda x: np.log(triples[before(x), x]))
+class LastFour(TensorModel):
+    def __init__(self) -> None:
+        self.letter = Tensor(rng.normal(0, 0.3, size=(27, 16)))
+        self.mlp = TensorMLP(4 * 16, [64, 27], "relu")
+
+    def forward(self, x: np.ndarray) -> Tensor:
+        h = self.letter[x[:, recent]]  # (N, 16, 4, 16): at each place, four letters' vectors
+        return self.mlp(h.reshape(len(x), LENGTH, -1))
+
+
+last_four = LastFour()
+train(last_four, weight_decay=0.002)
+judge("MLP on the last four letters", last_four.predict)
 
 figure, ax = plt.subplots(figsize=(10, 4))
 ranking = sorted(results, key=lambda title: results[title])
@@ -279,9 +334,11 @@ ax.legend(loc="lower right")
 show(figure, "14_losses.png")
 
 # %% [markdown]
-# Each of the two gets part of the way, and neither gets there. (On so short a text, cleverer ways
-# of counting, which blend runs of several lengths, still beat it. Transformers pull ahead
-# when there is far more to read.)
+# So it is *not* the attention. Looking back matters, since the model that cannot falls well behind.
+# But fixed wiring does about as well as the transformer, and the smaller MLP does as well or
+# better. In a name, the letters that matter are nearly always the last few, so there is no need to
+# decide where to look. Attention earns its keep where that depends on the text, as in lesson 13, or
+# in a story whose "she" is someone from a page ago.
 #
 # ## Let it write
 #
@@ -296,7 +353,18 @@ print(f"\nOf 100 names that the transformer writes, {len(new)} are not in the li
 print("  " + ", ".join(new[:6]))
 
 # %% [markdown]
-# ## The same model in PyTorch
+# ## Try it
+#
+# 1. Have it finish a name for you: `write(model.predict, "micro")`.
+# 2. Let it cheat, with `Transformer(0 * causal)`. The loss is wonderful, even on held-out names.
+#    What does it write, and why? (Bare commas mean empty names.)
+# 3. Set `TEMPERATURE` to 0.1, and then to 3. What is lost each time?
+# 4. Train the transformer with no weight decay. Which of its two losses gets better?
+# 5. Take the residual connections out of `forward`. Does a single block need them, as 20 layers do?
+#
+# The answers are in `demos/answers/14.md`.
+#
+# ## Further reading: the same model in PyTorch
 #
 # The large language models are this model, scaled up. They read pieces of words in place of
 # letters, run several attentions side by side, and stack dozens of blocks. That takes a library
@@ -333,15 +401,9 @@ print("  " + ", ".join(new[:6]))
 # so those change sign.) And its `backward()` does what yours did in lesson 1: multiply along a
 # path, and add where paths meet.
 #
-# ## Try it
-#
-# 1. Have it finish a name for you: `write(model.predict, "micro")`.
-# 2. Let it cheat, with `Transformer(0 * causal)`. The loss is wonderful, even on held-out names.
-#    What does it write, and why? (Bare commas mean empty names.)
-# 3. Set `TEMPERATURE` to 0.1, and then to 3. What is lost each time?
-# 4. Train the transformer with no weight decay. Which of its two losses gets better?
-# 5. Take the residual connections out of `forward`. Does a single block need them, as 20 layers do?
-#
 # ## Next
 #
-# `docs/micrograd-and-pytorch.md` lists what differs in PyTorch, and how to move weights there.
+# Go on to lesson 15, where reading a few neighbours at every place, as the MLP did, gets a name.
+#
+# Further reading: `docs/micrograd-and-pytorch.md` lists what differs in PyTorch, and how to move
+# weights there.

@@ -88,8 +88,8 @@ for numbers in ([0, 5, 1, 0, 0], [0, 0, 5, 1, 0], [0, 0, 0, 5, 1]):
 # ## Windows on a picture
 #
 # A picture reaches a model as one long row of pixels, and its windows are little squares. To find
-# the pixels of each, we number them all, fold the numbers into a square, and cut pieces out of it.
-# `grid[1:3, 0:2]` is the piece with rows 1 and 2, and columns 0 and 1.
+# the pixels of each, we number them all with `np.arange`, fold the numbers into a square, and cut
+# pieces out of it. `grid[1:3, 0:2]` is the piece with rows 1 and 2, and columns 0 and 1.
 
 
 # %%
@@ -102,6 +102,14 @@ def square_windows(size: int, width: int) -> np.ndarray:
 
 print(f"\nThe pixels of a 3 x 3 picture:\n{np.arange(9).reshape(3, 3)}")
 print(f"Its four windows of 2 x 2:\n{square_windows(3, 2)}")
+
+# %% [markdown]
+# In a batch, each picture is a row. So `batch[:, table]` keeps the rows apart, and indexes each of
+# them by the table. That gives a stack, with a table of windows for each picture.
+
+# %%
+batch = np.array([[1, 0, 0, 0, 1, 0, 0, 0, 1], [0, 0, 0, 7, 7, 7, 0, 0, 0]])
+print(f"\nThe windows of a diagonal, and of a bar:\n{batch[:, square_windows(3, 2)]}")
 
 # %% [markdown]
 # ## Digits that move
@@ -154,32 +162,36 @@ class Filters(TensorModel):
         return self.out(self.convolve(x).max(axis=1))  # the best of 64 places: (N, 32), to (N, 10)
 
 
-accuracies: dict[str, list[float]] = {}
+def mlp() -> TensorMLP:
+    return TensorMLP(SIZE * SIZE, [64, 10], "relu")
+
+
+accuracies: dict[str, dict[str, float]] = {"centred": {}, "shifted": {}}
 
 
 def train(title: str, model: TensorModel, X: np.ndarray, y: np.ndarray, epochs: int = 30) -> None:
     adam = Adam(model.parameters(), lr=0.01, weight_decay=0.002)
     fit(model, X, y, loss=cross_entropy, optimizer=adam, epochs=epochs, batch_size=64, seed=seed)
-    a, b = (
-        (model.predict(x).argmax(axis=1) == y_test).mean() for x in (centred_test, shifted_test)
-    )
-    accuracies[title] = [a, b]
-    size = sum(p.data.size for p in model.parameters())
-    print(f"{title:<35} centred {a:.2f}, shifted {b:.2f}, with {size:,} parameters")
+    print(f"{title:<36}", end="")
+    for kind, pictures in [("centred", centred_test), ("shifted", shifted_test)]:
+        accuracies[kind][title] = (model.predict(pictures).argmax(axis=1) == y_test).mean()
+        print(f"{kind} {accuracies[kind][title]:.2f}", end=", ")
+    print(f"with {sum(p.data.size for p in model.parameters()):,} parameters")
 
 
 squares = square_windows(SIZE, 5)
-model, mlp = Filters(squares), TensorMLP(SIZE * SIZE, [64, 10], "relu")
+model = Filters(squares)
 print("\nAccuracy on held-out digits:")
-train("MLP", mlp, centred, y)
+train("MLP", mlp(), centred, y)
 train("Filters", model, centred, y)
 
 # %% [markdown]
 # Both read centred digits well. Shift them, and the MLP is lost, though it has eight times the
 # parameters. The filters still read most of them, and they have never seen a shifted digit.
 #
-# Why not all? A filter may have learned to look at the rim of a digit, with some blank canvas
-# beyond it. When that digit touches the edge, there is no such window.
+# Why not all? Because of the edges. Some windows hang over the rim of a digit, into the blank. As
+# the digit moves toward an edge, such windows are lost on that side, and new ones appear on the
+# other. So a maximum can change after all.
 #
 # ## Is it really the sliding?
 #
@@ -202,58 +214,59 @@ train("Filters on shuffled pixels", Filters(shuffle[squares]), centred, y)
 # places. (`np.concatenate` joins arrays end to end.)
 
 # %%
-train("MLP, trained on shifted digits", TensorMLP(SIZE * SIZE, [64, 10], "relu"), shifted, y)
+train("MLP, trained on shifted digits", mlp(), shifted, y)
 train("Filters, trained on shifted digits", Filters(squares), shifted, y)
 
 everywhere = np.concatenate([paste(digits, [shift]) for shift in SHIFTS])
-labels = np.concatenate([y for shift in SHIFTS])
-train(
-    "MLP, trained on all 25 shifts", TensorMLP(SIZE * SIZE, [64, 10], "relu"), everywhere, labels, 5
-)
+train("MLP, trained on all 25 shifts", mlp(), everywhere, np.concatenate([y] * 25), epochs=5)
 
-figure, ax = plt.subplots(figsize=(11, 5.5))
-for kind, (name, colour) in enumerate([("centred", "#999999"), ("shifted", "#0072B2")]):
-    heights = np.arange(len(accuracies)) + 0.4 * kind - 0.2
-    scores = [pair[kind] for pair in accuracies.values()]
-    ax.bar_label(ax.barh(heights, scores, 0.4, color=colour, label=name), fmt="%.2f", padding=4)
-ax.set_yticks(range(len(accuracies)), list(accuracies))
+figure, ax = plt.subplots(figsize=(12, 5.5))
+for kind, colour, offset in [("centred", "#BBBBBB", -0.2), ("shifted", "#0072B2", 0.2)]:
+    scores = list(accuracies[kind].values())
+    bars = ax.barh(np.arange(len(scores)) + offset, scores, 0.4, color=colour, label=kind)
+    ax.bar_label(bars, fmt="%.2f", padding=4)
+ax.set_yticks(range(len(scores)), list(accuracies["shifted"]))
+ax.invert_yaxis()
 ax.set(title="Who can read a digit that has moved?", xlabel="accuracy on held-out digits")
-ax.set(xlim=(0, 1.08), ylim=(len(accuracies) - 0.4, -0.6))
-figure.legend(title="tested on", loc="outside right upper")
+ax.set_xlim(0, 1.08)
+figure.legend(title="tested on", loc="outside right center")
 show(figure, "15_shifts.png")
 
 # %% [markdown]
-# So an MLP can learn it too. But it must learn each shape again at each place, and from the same
-# pictures the filters learn far more. Convolution builds in what we knew beforehand, that a shape
-# is the same wherever it stands, so that the examples need not teach it.
+# So an MLP can learn it too, and with every shift to learn from, it reads about nine in ten. But it
+# must learn each shape again at each place, and from the *same* pictures the filters learn more.
+# Convolution builds in what we knew beforehand, that a shape is the same wherever it stands, so the
+# examples need not teach it. (With one digit on a blank canvas, we could also just move the ink
+# back to the middle, and the MLP would do well. A photograph has many things, in many places.)
 #
 # ## What did the filters learn?
 #
-# For each digit, here is the filter that the last layer counts most in its favour. It wants ink
-# where it is blue, and none where it is red. Below it, a frame marks the window that wins its
+# For each even digit, here is the filter that the last layer counts most in its favour. It wants
+# ink where it is blue, and none where it is red. Below it, a frame marks the window that wins its
 # maximum, on a held-out digit and on the same digit shifted.
 
 # %%
-figure, axes = plt.subplots(3, 10, figsize=(15, 5.6))
-for digit, (top, *below) in enumerate(axes.T):
+figure, axes = plt.subplots(3, 5, figsize=(12, 7))
+for digit, (top, *below) in zip([0, 2, 4, 6, 8], axes.T):
     best, example = model.out.A.data[digit].argmax(), list(y_test).index(digit)
     pattern = model.filters.A.data[best].reshape(5, 5)
     image = top.imshow(pattern / abs(pattern).max(), cmap="RdBu", vmin=-1, vmax=1)
-    top.set_title(f"for {digit}")
+    top.set_title(f"Filter {best}, for the {digit}", fontsize=13)
     for ax, pictures in zip(below, [centred_test, shifted_test]):
         winner = model.convolve(pictures[[example]]).data[0, :, best].argmax()
         row, column = divmod(winner, SIZE - 4)
         ax.imshow(pictures[example].reshape(SIZE, SIZE), cmap="gray_r")
         ax.add_patch(Rectangle((column - 0.5, row - 0.5), 5, 5, fill=False, ec="#E69F00", lw=3))
 plt.setp(axes, xticks=[], yticks=[])
-for ax, name in zip(axes[:, 0], ["filter", "centred", "shifted"]):
+for ax, name in zip(axes[:, 0], ["its 5 × 5 weights", "centred", "shifted"]):
     ax.set_ylabel(name)
 figure.colorbar(image, ax=axes, label="weight, as a share of the filter's largest", aspect=40)
 show(figure, "15_filters.png")
 
 # %% [markdown]
-# The filters are rough, but most look for a piece of a digit: a bar, a bend, or a gap between two
-# strokes. Nobody drew them. And when the digit moves, the frame mostly moves with it.
+# Nobody drew these filters, and they are rough. Compare each with what its frame holds: a piece of
+# a digit, such as a bar, a bend, or the gap between two strokes. When the digit moves, the frame
+# moves with it, unless its window has been lost at an edge, or a new one has beaten it.
 #
 # Large networks for pictures stack many such layers, each sliding over the answers of the last, so
 # that pieces are put together into wholes.
@@ -265,6 +278,8 @@ show(figure, "15_filters.png")
 # 3. Keep the places apart: in place of the maximum, give all 64 · 32 answers to the last layer,
 #    with `.reshape(len(x), -1)`. Do the filters still read shifted digits?
 # 4. Take the `mean` over the places, and not the `max`. Why is it now poor even on centred digits?
+# 5. Leave the filters as random as they began: give Adam only `model.parameters()[-2:]`, the last
+#    layer. How much was learning them worth?
 #
 # The answers are in `demos/answers/15.md`.
 #
