@@ -335,10 +335,12 @@ show(figure, "14_losses.png")
 
 # %% [markdown]
 # So it is *not* the attention. Looking back matters, since the model that cannot falls well behind.
-# But fixed wiring does about as well as the transformer, and the smaller MLP does as well or
-# better. In a name, the letters that matter are nearly always the last few, so there is no need to
-# decide where to look. Attention earns its keep where that depends on the text, as in lesson 13, or
-# in a story whose "she" is someone from a page ago.
+# But fixed wiring does about as well as the transformer. So does the smaller MLP, which usually
+# wins by a little. (Clever counting, which blends runs of several lengths, wins too.)
+#
+# In a name, the last few letters tell most of what there is to know, so there is no need to decide
+# where to look. Attention earns its keep where that depends on the text: in lesson 13, or in a
+# story whose "she" is someone from a page ago.
 #
 # ## Let it write
 #
