@@ -163,7 +163,7 @@ def train(model: TensorModel, task: Callable[[np.ndarray], np.ndarray]) -> None:
     answers = model.predict(X_test).argmax(axis=-1)
     title = f"{type(model).__name__}, {task.__name__}"
     accuracies[title] = (answers == task(X_test)).all(axis=1).mean()
-    size = sum(p.data.size for p in model.parameters())
+    size = sum(p.data.size for p in model.parameters())  # an array's size counts its entries
     print(f"{title:<21}{accuracies[title]:7.1%} right, with {size:,} parameters")
 
 
@@ -280,6 +280,8 @@ print(f"\nAttention looks most at the ring in {(looks_at == X_test).mean():.1%} 
 #
 # ## Next
 #
-# Read `tests/test_14_your_own_model.py`. Go on to lesson 14, which uses attention to write.
+# Read `tests/test_14_your_own_model.py`.
+#
+# Go on to lesson 14, `demos/14_language_model.py`, which uses attention to write.
 #
 # Further reading: `docs/your-own-model.md` has the rules for models of your own.

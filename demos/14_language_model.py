@@ -405,7 +405,8 @@ print("  " + ", ".join(new[:6]))
 #
 # ## Next
 #
-# Go on to lesson 15, where reading a few neighbours at every place, as the MLP did, gets a name.
+# Go on to lesson 15, `demos/15_convolution.py`. Using one small network on a few neighbours, at
+# every place, as `LastFour` did, is its subject.
 #
 # Further reading: `docs/micrograd-and-pytorch.md` lists what differs in PyTorch, and how to move
 # weights there.

@@ -269,7 +269,8 @@ show(figure, "15_filters.png")
 # moves with it, unless its window has been lost at an edge, or a new one has beaten it.
 #
 # Large networks for pictures stack many such layers, each sliding over the answers of the last, so
-# that pieces are put together into wholes.
+# that pieces are put together into wholes. They often add a blank border first (*padding*), or
+# move the window several pixels at a time (its *stride*).
 #
 # ## Try it
 #
@@ -285,4 +286,5 @@ show(figure, "15_filters.png")
 #
 # ## Next
 #
-# Do `demos/exercises/15_convolution_gradient.py`, where you write a convolution's backward pass.
+# Do `demos/exercises/15_convolution_gradient.py`, where you write a convolution's backward pass
+# yourself. That is the end of the course.

@@ -13,7 +13,7 @@ from scipy.signal import correlate2d
 CLAIMS = {
     "13": [
         (  # as in the lesson's diagram of the two tasks
-            r"-1\] += \[2 1 1 5 0 3\].*question\] += \[1 3 2 0 0 5\].*shape \(#, #, #\)",
+            r"-1\] += \[2 1 1 5 0 3\].*question\] += \[1 3 2 0 0 5\].*?\(#, #, #\)",
             lambda *shape: shape == (2, 3, 2),
         ),
         ("reverse +#%.*?reverse +#%.*?reverse +#%", lambda *shares: min(shares) > 95),
