@@ -1,7 +1,7 @@
 r"""The lessons write mathematics in plain Unicode, for a terminal. This turns it into TeX.
 
 >>> print(typeset("Take y = a·b, a product."))
-Take $y = a\cdot b$, a product.
+Take $y = a\cdot b\text{,}$ a product.
 """
 
 import re
@@ -29,7 +29,8 @@ TERM = rf"[−+±]?(?:(?:{PIECE}|{BRACKETS})(?:{BESIDE})?)+"
 PROSE = re.compile(
     rf"""^\ *```(?s:.*?)^\ *``` | ^\#.* | `[^`]+` | !?\[[^\]]*\]\(\S*?\) | </?[a-z][^<>]*>
     | (?<=\n\n)(?P<block>(?:\ {{4}}.*\n?)+)
-    | (?<![-\w'.$])(?P<inline>{TERM}(?:(?:{SIGN}|\s+(?:{SIGN}|−=)\s+){TERM})*)(?![-\w]|\.[a-z])""",
+    | (?<![-\w'.$])(?P<inline>{TERM}(?:(?:{SIGN}|\s+(?:{SIGN}|−=)\s+){TERM})*)(?![-\w]|\.[a-z])
+      (?P<stop>[,.:;?](?=\s))?""",
     re.MULTILINE | re.VERBOSE,
 )
 # What follows a and A when they are names, and never follows them when they are articles.
@@ -63,9 +64,12 @@ def typeset(markdown: str) -> str:
             lines = [tex(line.strip(), stacked=True) for line in block.splitlines()]
             return "\n".join(f"{indent}$${line}$$\n" for line in lines)
         formula = " ".join((found["inline"] or "").split())
-        is_plain = re.fullmatch(r"\(?([−+±]?[\d.,…¼½¾]*|[a-z]\d+)\)?", formula)  # 2.5, or h1
-        is_word = formula == "I" or (formula in "aA" and not NO_NOUN.match(markdown, found.end()))
-        return found[0] if is_plain or is_word else f"${tex(formula).strip()}$"
+        is_plain = re.fullmatch(r"\(?([−+±]?[\d.,…¼½¾]*|[a-z]\d+|Σ)\)?", formula)  # 2.5, or h1
+        is_article = formula in ("a", "A") and not NO_NOUN.match(markdown, found.end("inline"))
+        if is_plain or is_article or formula == "I":
+            return found[0]
+        stop = rf"\text{{{found['stop']}}}" if found["stop"] else ""  # so that it starts no line
+        return f"${tex(formula).strip()}{stop}$"
 
     return PROSE.sub(replace, markdown)
 

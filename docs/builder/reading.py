@@ -73,8 +73,9 @@ def first_page(link: Link) -> str:
         f":::{{container}} film\n{film}\n{film}\n:::"  # twice, since a phone stacks its two halves
     )
     start = START.format(page_of(course.rows()[0].lesson))
-    lengths = course.section("The course").replace("\n### ", "\n## ")
-    text = "\n\n".join([title, summary, start, film, lengths])
+    parts = course.section("The course").replace("\n### ", "\n## ").split("\n\n")
+    aims = next((k for k, part in enumerate(parts, start=1) if part.startswith("- ")), 0)
+    text = "\n\n".join([title, summary, *parts[:aims], start, film, *parts[aims:]])
     text = course.with_links(text, "README.md", link)
     for length in dict.fromkeys(row.length for row in course.rows()):
         text += toctree({r.lesson: r.title for r in course.rows() if r.length == length}, length)
@@ -90,8 +91,9 @@ def markdown(name: str, link: Link) -> str:
         text = f"# `{name}/`\n\n"
         text += "".join(f"- [`{posixpath.basename(x)}`]({link(x)})\n" for x in inside)
     elif name.endswith(".md"):
-        text = typeset(course.read(name)) if name.startswith(WITH_FORMULAS) else course.read(name)
-        text = course.with_links(glossary(text) if name == GLOSSARY else text, name, link)
+        text = glossary(course.read(name)) if name == GLOSSARY else course.read(name)
+        text = typeset(text) if name.startswith(WITH_FORMULAS) else text
+        text = course.with_links(text, name, link)
     else:
         language = "python" if name.endswith(".py") else "text"
         fence = "`" * 8  # longer than any that the file holds
@@ -108,7 +110,9 @@ def glossary(text: str) -> str:
     entries = ""
     lessons = {str(int(Path(name).name[:2])): f"../{name}" for name in files(course.LESSONS)}
     for words, meaning, numbers in re.findall(r"(?m)^\| (.*) \| (.*) \|(.*)\|$", text)[1:]:
-        links = [f"[Lesson {n}]({lessons[n]})" for n in re.findall(r"\d+", numbers) if n in lessons]
+        links = [
+            f"[Lesson&nbsp;{n}]({lessons[n]})" for n in re.findall(r"\d+", numbers) if n in lessons
+        ]
         entries += words.replace(", ", "\n") + f"\n  {meaning}. {', '.join(links)}\n\n"
     return f"{text.partition('|')[0]}:::{{glossary}}\n{entries}:::\n"
 

@@ -338,6 +338,16 @@ def test_each_line_of_a_caption_is_one_piece_of_text(subject):
     assert not any("MLP(" in line.text for line in caption)
 
 
+@pytest.mark.parametrize("layers", [[1], [8, 8, 1], [9] * 6 + [1], [8, 8, 20]])
+def test_a_films_boundary_has_the_left_half_to_itself_and_nothing_is_cut_off(layers):
+    """A phone shows the two halves one above the other."""
+    X, y = [[k, k % 7] for k in range(20)], [k % max(2, layers[-1]) for k in range(20)]
+    film = viz.animate_training([MLP(2, layers, seed=0)], X, y)
+    for name, ax in film.axes.items():
+        left, right = ax.get_tightbbox().intervalx / film.figure.bbox.width
+        assert 0 <= left < 0.4 < right <= 0.5 if name == "boundary" else 0.5 <= left < right <= 1
+
+
 def test_a_graphs_alternative_text_says_what_it_computes():
     tag = draw(Value(2, '"a"') * 3)._repr_html_()
     assert html.unescape(re.search('alt="(.*?)"', tag)[1]) == 'The graph of y = "a" * 3'

@@ -45,7 +45,9 @@ def test_words_are_upright_and_keep_their_spaces():
     ],
 )
 def test_a_formula_in_a_sentence_is_found_whole(sentence, formulas):
-    assert re.findall(r"\$(.*?)\$", typeset(sentence)) == [tex(x).strip() for x in formulas]
+    assert re.findall(r"\$(.*?)(?:\\text\{,\})?\$", typeset(sentence)) == [
+        tex(x).strip() for x in formulas
+    ]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,10 @@ addEventListener("DOMContentLoaded", () => {
   const here = sidebar.querySelector(".current-page > a");
   if (here) sidebar.scrollTop = here.getBoundingClientRect().top - 0.6 * innerHeight;
 
+  // Printed sentences may wrap. A printed table, which has runs of spaces, may not.
+  for (const output of document.querySelectorAll(".stream pre"))
+    if (!/\S {2,}\S/.test(output.textContent)) output.style.whiteSpace = "pre-wrap";
+
   // A phone shows no scroll bars, so what is too wide gets a sign. See site.css.
   const watcher = new ResizeObserver(changes => requestAnimationFrame(() => {
     for (const {target} of changes)
