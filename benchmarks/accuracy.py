@@ -51,6 +51,10 @@ def main(heart_files: list[str]) -> None:
         tables = [run[variable] for run in runs(lesson)]
         for model in tables[0]:
             print(f"{lesson}, {model}: {measure} {np.mean([t[model] for t in tables]):.3f}")
+    tables = [run["accuracies"] for run in runs("15_convolution.py")]
+    for model in tables[0]["centred"]:
+        scores = [f"{kind} {np.mean([t[kind][model] for t in tables]):.3f}" for kind in tables[0]]
+        print(f"15_convolution.py, {model}: accuracy", *scores)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Have the contestants take turns, in one process or each in its own, and keep the medians."""
 
+import gc
 import json
 import os
 import statistics
@@ -24,11 +25,18 @@ def seconds_per_call(step: Callable[[], object], calls: int, warm_up: int = 2) -
 
 
 def take_turns(
-    rivals: Sequence[Callable[[], object]], rounds: int = 15
+    rivals: Sequence[Callable[[], object]], rounds: int = 16
 ) -> tuple[float, float, float]:
-    """The median seconds of each, and the median of the second's time over the first's."""
+    """The median seconds of each, and the median of the second's time over the first's.
+
+    Neither pays for the other's garbage, and each goes first in every other round.
+    """
     calls = max(1, int(0.05 / seconds_per_call(rivals[0], 1, warm_up=1)))
-    times = [[seconds_per_call(job, calls, warm_up=0) for job in rivals] for _ in range(rounds)]
+    times = [[0.0, 0.0] for _ in range(rounds)]
+    for turn, pair in enumerate(times):
+        for i in (1, 0) if turn % 2 else (0, 1):
+            gc.collect()
+            pair[i] = seconds_per_call(rivals[i], calls, warm_up=0)
     firsts, seconds = map(statistics.median, zip(*times))
     return firsts, seconds, statistics.median(second / first for first, second in times)
 

@@ -1,4 +1,4 @@
-"""The scalar engine beside micrograd 0.1.0 and plain.py, with the same user code on each."""
+"""The scalar engine beside micrograd 0.1.0 and the one page, with the same user code on each."""
 
 import json
 import math
@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from measure import compete, in_process, peak_megabytes, seconds_per_call
@@ -15,28 +16,34 @@ EXPRESSIONS = ["mixed", "polynomial", "sums and products"]
 
 
 def load(engine: str) -> tuple[Any, Any]:
-    """The engine's Value, and a function that builds a ReLU net with an affine last layer."""
+    """The engine's Value, and a function that builds a net: with ReLU, or on the page tanh."""
     if engine == "micrograd":
         from micrograd import engine as theirs
         from micrograd import nn
 
         return theirs.Value, nn.MLP
-    if engine == "plain":
-        import plain
+    if engine == "page":
+        sys.path.append(str(Path(__file__).parents[1] / "demos"))
+        import one_page
 
-        return plain.Value, plain.MLP
+        return one_page.Value, one_page.MLP
     from micrograd_nn import MLP, Value
 
-    return Value, lambda nin, nouts: MLP(nin, nouts, "relu")
+    return Value, lambda nin, nouts, sigma="relu": MLP(nin, nouts, sigma)
+
+
+def points_for(net: str) -> tuple[int, list[int], list[list[float]], list[float]]:
+    shape, points = net.split()
+    nin, *nouts = map(int, shape.split("-"))
+    X = [[random.gauss(0, 1) for _ in range(nin)] for _ in range(int(points))]
+    return nin, nouts, X, [math.copysign(1, x[0] * x[1]) for x in X]
 
 
 def training_step(engine: str, net: str) -> Callable[[], None]:
+    """The step of micrograd's own demo: ReLU, a hinge loss and an L2 term."""
     Value, MLP = load(engine)
-    shape, points = net.split()
-    nin, *nouts = map(int, shape.split("-"))
+    nin, nouts, X, y = points_for(net)
     model = MLP(nin, nouts)
-    X = [[random.gauss(0, 1) for _ in range(nin)] for _ in range(int(points))]
-    y = [math.copysign(1, x[0] * x[1]) for x in X]
 
     def step() -> None:
         scores = [model([Value(number) for number in x]) for x in X]
@@ -46,6 +53,26 @@ def training_step(engine: str, net: str) -> Callable[[], None]:
         loss.backward()
         for p in model.parameters():
             p.data -= 0.05 * p.grad
+
+    return step
+
+
+def page_step(engine: str, net: str) -> Callable[[], None]:
+    """The one page's step: tanh and a squared error."""
+    Value, MLP = load(engine)
+    nin, nouts, X, y = points_for(net)
+    model = MLP(nin, nouts, Value.tanh)
+
+    def step() -> None:
+        loss = Value(0.0)
+        for x, target in zip(X, y):
+            output = model([Value(number) for number in x])
+            loss = loss + ((output[0] if engine == "page" else output) - Value(target)) ** 2
+        for p in model.parameters():
+            p.grad = 0.0
+        loss.backward()
+        for p in model.parameters():
+            p.data -= 0.001 * p.grad
 
     return step
 
@@ -67,7 +94,7 @@ def expression(engine: str, kind: str) -> Callable[[], None]:
 
 
 def own_model(engine: str, net: str) -> Callable[[], None]:
-    """Two matrices with a ReLU between, written by hand as in a transformer's block."""
+    """Two matrices with tanh between, written by hand as in a transformer's block."""
     from micrograd_nn import dot
 
     Value, _ = load(engine)
@@ -77,11 +104,15 @@ def own_model(engine: str, net: str) -> Callable[[], None]:
         for rows, columns in [(hidden, nin), (nout, hidden), (8, nin)]
     )
 
+    def summed(ws: Any, xs: Any) -> Any:
+        return sum((w * x for w, x in zip(ws, xs)), Value(0.0))
+
     def linear(W: Any, x: Any) -> Any:
-        return [dot(w, x) if engine == "dot" else sum(a * b for a, b in zip(w, x)) for w in W]
+        return [dot(w, x) if engine == "dot" else summed(w, x) for w in W]
 
     def step() -> None:
-        loss: Any = sum(y * y for x in X for y in linear(B, [z.relu() for z in linear(A, x)]))
+        ys = [y for x in X for y in linear(B, [z.tanh() for z in linear(A, x)])]
+        loss = summed(ys, ys)
         loss.backward()
 
     return step
@@ -101,18 +132,19 @@ def report() -> None:
     code = "from pathlib import Path; print(Path('/proc/self/status').read_text())"
     status = subprocess.check_output([sys.executable, "-c", code], text=True)
     bare = int(status.split("VmHWM:")[1].split()[0]) / 1000
+    for rival, tasks in [
+        ("micrograd", [("net", net) for net in NETS] + [("plain", e) for e in EXPRESSIONS]),
+        ("page", [("page", net) for net in NETS]),
+    ]:
+        print(f"| Task | Ours | {rival} (times ours) | MB over bare Python, in that order |")
+        for task, case in tasks:
+            runs = list(compete(__file__, ["ours", rival], task, case, rounds=5).values())
+            times = [f"{run['s'] * 1e3:.1f} ms ({run['s'] / runs[0]['s']:.1f})" for run in runs]
+            memory = ", ".join(f"{run['MB'] - bare:.0f}" for run in runs)
+            print("", case, *times, memory, "", sep=" | ", flush=True)
+    own = compete(__file__, ["dot", "ours", "page"], "own", "16-64-16", rounds=5)
     print(
-        "| Task | Ours | micrograd (times ours) | plain.py | MB over bare Python, in that order |"
-    )
-    for task, case in [("net", net) for net in NETS] + [("plain", e) for e in EXPRESSIONS]:
-        engines = ["ours", "micrograd"] + ["plain"] * (task == "net")
-        runs = list(compete(__file__, engines, task, case, rounds=5).values())
-        times = [f"{run['s'] * 1e3:.1f} ms ({run['s'] / runs[0]['s']:.1f})" for run in runs]
-        memory = ", ".join(f"{run['MB'] - bare:.0f}" for run in runs)
-        print("", case, *times, memory, "", sep=" | ", flush=True)
-    own = compete(__file__, ["dot", "ours", "plain"], "own", "16-64-16", rounds=5)
-    print(
-        "By hand, with dot, with sum, and on plain.py:", *(f"{r['s']:.4f} s" for r in own.values())
+        "By hand, with dot, with sum, and on the page:", *(f"{r['s']:.4f} s" for r in own.values())
     )
     for length in (100_000, 1_000_000):
         run = in_process(__file__, "ours", "chain", length)
@@ -127,7 +159,7 @@ if __name__ == "__main__":
         engine, task, case = sys.argv[1:]
         build, calls, warm_up = {
             "net": (training_step, 15, 2), "plain": (expression, 100, 2),
-            "chain": (chain, 1, 0), "own": (own_model, 15, 2),
+            "chain": (chain, 1, 0), "own": (own_model, 15, 2), "page": (page_step, 15, 2),
         }[task]  # fmt: skip
         seconds = seconds_per_call(build(engine, case), calls, warm_up)
         print(json.dumps({"s": seconds, "MB": peak_megabytes()}))
