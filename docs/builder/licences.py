@@ -1,0 +1,58 @@
+"""The text of each licence for what the site redistributes. docs/notices.md links to it."""
+
+import json
+import re
+import zipfile
+from collections.abc import Iterator
+from html import escape
+from importlib.metadata import Distribution, PathDistribution, distribution
+from pathlib import Path
+
+BY_HAND = Path(__file__).parent / "licences"  # for the programs that come with no text
+INSTALLED = ["sphinx", "snowballstemmer", "furo", "myst-nb", "pygments", "jupyterlite-core"]
+LICENCE = re.compile(r"(?i)(licen[cs]e|copying|notice)(?!.*\.py)")
+NO_TEXT = "This package comes with no text. Its licence's wording is given for others on this page."
+HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Licences</title>
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<style>body { font-family: system-ui; margin: 1rem } pre { white-space: pre-wrap }</style>
+<h1>Licences</h1><p><a href="../docs/notices.html">What each part is, and where its source is</a>"""
+
+
+def page(site: Path) -> str:
+    """`site` is the folder that holds JupyterLite and Python."""
+    texts = sorted(BY_HAND.glob("*.txt"))
+    sections = {
+        "Programs": [(file.stem, file.read_text("utf-8")) for file in texts],
+        "What made the pages": [of_python(distribution(name)) for name in INSTALLED],
+        "Python packages": map(of_wheel, sorted(site.rglob("*.whl"))),
+        "JavaScript packages in JupyterLite": sorted(set(of_javascript(site))),
+    }
+    html = [HEAD]
+    for heading, entries in sections.items():
+        html.append(f"<h2>{heading}</h2>")
+        for name, text in entries:
+            html.append(f"<details><summary>{escape(name)}</summary>")
+            html.append(f"<pre>{escape(text)}</pre></details>")
+    return "\n".join(html)
+
+
+def of_wheel(wheel: Path) -> tuple[str, str]:
+    with zipfile.ZipFile(wheel) as archive:
+        (about,) = (part for part in zipfile.Path(archive).iterdir() if ".dist-info" in part.name)
+        return of_python(PathDistribution(about))
+
+
+def of_python(package: Distribution) -> tuple[str, str]:
+    about = package.metadata
+    addresses = about.get_all("Project-URL", []) + about.get_all("Home-page", [])
+    texts = [file.read_text("utf-8") for file in package.files or [] if LICENCE.match(file.name)]
+    parts = ["\n".join(addresses), *(texts or about.get_all("License", [NO_TEXT]))]
+    return f"{package.name} {package.version}", "\n\n".join(parts)
+
+
+def of_javascript(site: Path) -> Iterator[tuple[str, str]]:
+    for file in site.rglob("third-party-licenses.json"):
+        for package in json.loads(file.read_bytes())["packages"]:
+            name = f"{package['name']}@{package['versionInfo']}"
+            text = f"Source: npm view {name} repository\n\n{package['extractedText'] or NO_TEXT}"
+            yield f"{name} ({package['licenseId']})", text
