@@ -13,7 +13,7 @@ from builder.steps import BuildError
 NEEDED = ("furo", "jupyter_server", "jupyterlite_pyodide_kernel", "jupytext", "myst_nb", "sklearn")
 
 
-def build(destination: Path) -> None:
+def build(destination: Path, solutions: bool, packages: str | None) -> None:
     """The site is made in a temporary folder, so a build that fails changes nothing."""
     folder.check(destination)
     check_the_tools()
@@ -21,8 +21,8 @@ def build(destination: Path) -> None:
 
     with TemporaryDirectory() as temporary:
         work = Path(temporary)
-        running.build(work / "running", work / "site" / running.FOLDER)
-        reading.build(work / "reading", work / "site")
+        running.build(work / "running", work / "site" / running.FOLDER, solutions, packages)
+        reading.build(work / "reading", work / "site", solutions=solutions)
         folder.fill(destination, work / "site")
     command = f'python -m http.server --bind 127.0.0.1 --directory "{destination}"'
     print(f"Done. To look at it, open http://127.0.0.1:8000 after running:\n  {command}")
@@ -44,8 +44,20 @@ def check_the_tools() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="a new or empty folder, or an earlier build")
+    parser.add_argument(
+        "--no-solutions", action="store_true", help="leave out the exercises' solutions"
+    )
+    parser.add_argument(
+        "--packages",
+        nargs="?",
+        const="",
+        metavar="FROM",
+        help="put NumPy, matplotlib and scikit-learn in the site, so that it needs no other host; "
+        "FROM is an address or folder with Pyodide's release (default: Pyodide's own address)",
+    )
+    options = parser.parse_args()
     try:
-        build(parser.parse_args().folder.expanduser())
+        build(options.folder.expanduser(), not options.no_solutions, options.packages)
     except (BuildError, OSError) as error:
         sys.exit(f"The site was not built. {error}")
 

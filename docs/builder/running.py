@@ -1,13 +1,10 @@
 """The notebooks to run: JupyterLite, with Pyodide (Python for the browser) and Graphviz."""
 
-import hashlib
 import json
 import posixpath
 import shutil
 import tarfile
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from jupyterlite_pyodide_kernel.constants import (
@@ -17,7 +14,7 @@ from jupyterlite_pyodide_kernel.constants import (
 )
 from nbformat import NotebookNode
 
-from . import course
+from . import course, licences, packages
 from .course import ROOT, files
 from .steps import python, run, step, write
 
@@ -31,45 +28,72 @@ FROM_NPM = {
     ],
     "@viz-js/viz@3.31.0": ["dist/viz.js"],
 }  # fmt: skip
-KERNEL = ["micropip", "ipython", "jedi", "comm"]  # what JupyterLite's kernel loads as it starts
 
 KEPT = "Your work is kept in this browser only. To keep a copy, use the notebook's File > Download."
-NOTE = f"""> Choose **Run > Run All Cells**, or press Shift+Enter in each cell. The first run waits
-> for Python to download. {KEPT} [Help]({{}})
-"""
+NOTE = (  # on one line, so that page.js finds it in a download
+    "> Choose **Run > Run All Cells**, or press Shift+Enter in each cell. The first run waits for "
+    f"Python to download. {KEPT} [Help](/~/docs/website.html)"
+)
+OFF, CODE_CELL = {"disabled": True}, ".jp-Notebook .jp-CodeCell"
 SETTINGS = {
     "appName": "micrograd_nn",
     "appUrl": "./tree",
+    "exposeAppInBrowser": True,  # to notices.js
     "faviconUrl": "./tree/favicon.ico",
-    "disabledExtensions": ["jupyterlab-jupytext"],  # it comes with jupytext, and needs a server
+    "disabledExtensions": [
+        "jupyterlab-jupytext",  # it comes with jupytext, and needs a server
+        "@jupyter-notebook/application-extension:pages",  # the rest lead to pages not in APPS
+        "@jupyter-notebook/console-extension",
+        "@jupyterlab/console-extension",
+        "@jupyterlab/help-extension:licenses-commands",
+        "@jupyterlab/notebook-extension:code-console",
+        "@jupyterlab/tooltip-extension:consoles",
+    ],
     "litePluginSettings": {PYODIDE_KERNEL_PLUGIN_ID: {"pyodideUrl": "./python/start.js"}},
     "settingsOverrides": {
         "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},  # light or dark
         "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5},  # in seconds
+        "@jupyterlab/notebook-extension:tracker": {"autoStartDefaultKernel": True},
+        "@jupyterlab/mainmenu-extension:plugin": {
+            "menus": [
+                {"id": "jp-mainmenu-file", "items": [{"command": "filemenu:create-console", **OFF}]}
+            ]
+        },
+        "@jupyterlab/application-extension:context-menu": {
+            "contextMenu": [
+                {"command": "fileeditor:create-console", "selector": ".jp-FileEditor", **OFF},
+                {"command": "fileeditor:markdown-preview", "selector": ".jp-FileEditor", **OFF},
+                {"command": "notebook:create-output-view", "selector": CODE_CELL, **OFF},
+            ]
+        },
     },
 }
 
 
-def build(work: Path, site: Path) -> None:
+def build(work: Path, site: Path, solutions: bool = True, source: str | None = None) -> None:
+    """With a `source` of packages, the site holds the course's too. "" is Pyodide's address."""
     runtime = work / "python"
     runtime.mkdir(parents=True)
     with step("Fetching Pyodide and Graphviz with npm"):
         for package, names in FROM_NPM.items():
             fetch(package, names, runtime)
     with step("Fetching the kernel's packages with pip"):
-        add_packages(runtime)
+        packages.add_the_kernels(runtime, elsewhere=PYODIDE_CDN_URL)
+    if source is not None:
+        with step(f"Taking the course's packages from {source or PYODIDE_CDN_URL}"):
+            packages.add_the_courses(runtime, source or PYODIDE_CDN_URL, PYODIDE_VERSION)
     with step("Building JupyterLite"):
-        add_the_course(runtime)
+        add_the_course(runtime, solutions)
         for name in course.notebooks():
-            write(work / "files" / notebook_path(name), json.dumps(notebook(name)))
+            write(work / "files" / notebook_path(name), json.dumps(notebook(name, solutions)))
         write(work / "jupyter-lite.json", json.dumps({"jupyter-config-data": SETTINGS}))
         apps = [f"--apps={app}" for app in APPS]
         options = ["--no-sourcemaps", "--no-unused-shared-packages", f"--output-dir={site}"]
         python("jupyterlite_core", "build", *apps, *options, inside=work)
         shutil.copytree(runtime, site / "python")
-        script = f"<script>{(BROWSER / 'page.js').read_text('utf-8')}</script>"
+        write(site / "licences.html", licences.page(site))
         for page in (site / app / "index.html" for app in APPS):
-            write(page, page.read_text("utf-8").replace("</head>", f"{script}</head>"))
+            write(page, page.read_text("utf-8").replace("</head>", f"{additions()}</head>"))
 
 
 def address(name: str) -> str:
@@ -78,14 +102,16 @@ def address(name: str) -> str:
 
 
 def notebook_path(name: str) -> str:
-    return name.removeprefix("demos/").removesuffix(".py") + ".ipynb"
+    """All are in one folder, so that an upload lands on its notebook, and every cell finds it."""
+    return name.removeprefix("demos/").removesuffix(".py").replace("/", "_") + ".ipynb"
 
 
-def notebook(name: str) -> NotebookNode:
+def notebook(name: str, solutions: bool) -> NotebookNode:
     def link(target: str) -> str:
-        return f"/~/{course.page_of(target)}.html"  # see page.js
+        has_page = solutions or not target.startswith(course.GIVEAWAYS)
+        return f"/~/{course.page_of(target)}.html" if has_page else ""  # see page.js
 
-    return course.notebook(name, link, NOTE.format(link("docs/website.md")))
+    return course.notebook(name, link, f"{NOTE}\n")
 
 
 def fetch(package: str, names: list[str], runtime: Path) -> None:
@@ -100,41 +126,24 @@ def fetch(package: str, names: list[str], runtime: Path) -> None:
     archive.unlink()
 
 
-def add_packages(runtime: Path) -> None:
-    """Pyodide's list of packages then finds the kernel's on this site, and the rest as usual.
-
-    NumPy is among the rest, since it must be the one that matplotlib and SciPy were built with.
-    """
-    lock = json.loads((runtime / "pyodide-lock.json").read_text("utf-8"))
-    packages = lock["packages"]
-    packages["comm"] = packages["micropip"] | {"name": "comm", "version": "0.2.3", "imports": []}
-    for package in packages.values():
-        package["file_name"] = f"{PYODIDE_CDN_URL}/{package['file_name']}"
-
-    ours = with_dependencies(KERNEL, packages)
-    wanted = [f"{name}=={packages[name]['version']}" for name in ours]
-    options = ["--no-deps", "--only-binary=:all:", f"--python-version={lock['info']['python']}"]
-    python("pip", "download", *options, "--platform=any", *wanted, inside=runtime)
-    for wheel in runtime.glob("*.whl"):
-        packages[key(wheel.name.split("-")[0])].update(
-            file_name=wheel.name, sha256=hashlib.sha256(wheel.read_bytes()).hexdigest()
-        )
-    write(runtime / "pyodide-lock.json", json.dumps(lock))
-
-
-def with_dependencies(names: Iterable[str], packages: dict[str, Any]) -> set[str]:
-    found = set(map(key, names))
-    return found.union(*(with_dependencies(packages[name]["depends"], packages) for name in found))
-
-
-def key(name: str) -> str:
-    return name.lower().replace("_", "-")
-
-
-def add_the_course(runtime: Path) -> None:
+def add_the_course(runtime: Path, solutions: bool) -> None:
     """The library, and all that the lessons and exercises import. start.js unpacks it."""
     shutil.copy(BROWSER / "start.js", runtime)
     with ZipFile(runtime / "course.zip", "w", ZIP_DEFLATED) as archive:
         archive.write(BROWSER / "graphviz.py", "pygraphviz.py")
+        for file in BROWSER.glob("course_kernel/*.py"):
+            archive.write(file, file.relative_to(BROWSER))
         for name in files("micrograd_nn/**/*", "demos/**/*.py"):
-            archive.write(ROOT / name, name)
+            if solutions or not name.startswith("demos/exercises/solutions/"):
+                archive.write(ROOT / name, name)
+
+
+def additions() -> str:
+    """The HTML that each of JupyterLite's pages gains."""
+    lessons = {notebook_path(r.lesson): f"{course.page_of(r.lesson)}.html" for r in course.rows()}
+    facts = json.dumps({"note": NOTE, "lessons": lessons})
+    style, *scripts = (
+        (BROWSER / name).read_text("utf-8") for name in ("page.css", "page.js", "notices.js")
+    )
+    script = "\n".join([f"const SITE = {facts};", *scripts])
+    return f'<style>{style}</style><script type="module">{script}</script>'

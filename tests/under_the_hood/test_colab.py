@@ -11,7 +11,8 @@ from nbclient import NotebookClient
 
 pytestmark = pytest.mark.skipif(not os.environ.get("SITE"), reason="set SITE=1 to install it")
 
-COLAB = ["ipykernel", "numpy==2.0.*", "matplotlib==3.10.*", "scikit-learn==1.6.*"]
+COLAB = ["ipython==7.34.*", "ipykernel==6.17.*", "numpy==2.1.*", "matplotlib==3.10.*"]
+COLAB += ["scikit-learn==1.6.*"]
 
 
 def test_after_the_recipe_lessons_run_and_exercises_are_marked(project, tmp_path, monkeypatch):

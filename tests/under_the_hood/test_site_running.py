@@ -3,49 +3,21 @@
 import base64
 import json
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import nbformat
 import pytest
 from builder import course
 from builder.course import EXERCISES, ROOT, files
+from site_notebook import EXERCISE, Notebook
 from website import PHONE, expect, needs_site
 
 pytest_plugins = ["website"]
 pytestmark = needs_site
-
-
-class Notebook:
-    """What a lesson's or an exercise's link opens."""
-
-    def __init__(self, reading):
-        with reading.expect_popup() as opened:
-            reading.get_by_role("link", name="Run it in your browser").click()
-        self.page, self.runs = opened.value, 0
-        self.cells = self.page.locator(".jp-CodeCell")
-        expect(self.cells).to_have_count(reading.locator(".cell_input").count())
-
-    def choose(self, menu, item):
-        self.page.get_by_role("menuitem", name=menu, exact=True).click()
-        self.page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
-
-    def type(self, cell, code):
-        self.cells.nth(cell).locator(".cm-content").fill(code)
-
-    def run_all(self):
-        """All that it prints, once the last cell has run or one has failed."""
-        self.runs += self.cells.count()
-        self.choose("Run", "Run All Cells")
-        finished = self.cells.last.get_by_text(f"[{self.runs}]:", exact=True)
-        finished.or_(self.page.get_by_text("Traceback (most recent call last)")).first.wait_for()
-        return "".join(self.page.locator(".jp-OutputArea-output pre").all_text_contents())
-
-    def run(self, code):
-        """In place of the last cell."""
-        self.type(-1, code)
-        return self.run_all()
 
 
 def as_read(page):
@@ -54,7 +26,7 @@ def as_read(page):
 
 
 def test_lesson_1_runs_with_nothing_but_this_site(visit, requests):
-    page = visit("demos/01_tiny_engine.py", service_workers="block")  # as it is without https
+    page = visit("demos/01_tiny_engine.py")
     assert Notebook(page).run_all().split() == as_read(page)
     assert any("pyodide.asm.wasm" in url for url in requests)
     assert not any("/elsewhere/" in url for url in requests)
@@ -108,24 +80,43 @@ for kind, steps in [(Value, 100_000), (Tensor, 10_000)]:
     assert said.endswith("gradient 100001.0\ngradient 10001.0\n")
 
 
-def test_an_exercise_is_marked_wrong_then_right_and_is_kept_and_handed_in(visit, tmp_path):
-    page = visit("demos/exercises/01_chain_rule_by_hand.py")
+def test_the_one_page_learns_xor(visit):
+    page = visit("demos/one_page.py")
+    said = Notebook(page).run_all()
+    assert "Error" not in said and len(said.split()) == len(as_read(page))
+
+
+def test_an_exercise_is_marked_kept_handed_in_and_taken_to_another_computer(visit, tmp_path):
+    page = visit(EXERCISE)
     assert "kept in this browser only" in page.text_content(".run")
     notebook = Notebook(page)
     answer = "from marking import mark\ndef gradients(a, b):\n    return "
     notebook.type(0, answer + "b + 1, a")
     assert notebook.run_all().startswith("Not yet.")
     notebook.type(0, answer + "2 * (a * b + a) * (b + 1), 2 * (a * b + a) * a")
+    notebook.choose("Edit", "Clear Outputs of All Cells")
     assert notebook.run_all() == "Correct.\n"
 
     with notebook.page.expect_download() as download:
         notebook.choose("File", "Download")
-    download.value.save_as(tmp_path / "answer.ipynb")
-    marker = [sys.executable, ROOT / "demos/exercises/marking.py", tmp_path / "answer.ipynb"]
+    download.value.save_as(file := tmp_path / download.value.suggested_filename)
+    marker = [sys.executable, ROOT / "demos/exercises/marking.py", file]
     assert subprocess.run(marker, capture_output=True, text=True).stdout == "Correct.\n"
 
     notebook.page.close()
     expect(Notebook(page).cells.first).to_contain_text("2 * (a * b + a) * a")
+
+    elsewhere = Notebook(visit(EXERCISE))
+    assert elsewhere.run_all().startswith("Not yet.")
+    elsewhere.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+    files = elsewhere.upload(file, overwrite=True)
+    stored = "async path => (await jupyterapp.serviceManager.contents.get(path, {content: true}))"
+    for _ in range(600):
+        if "2 * (a * b + a) * a" in str(files.evaluate(stored, file.name)):
+            break
+        files.wait_for_timeout(100)
+    elsewhere.page.evaluate("dispatchEvent(new Event('focus'))")  # headless tabs never lose it
+    expect(elsewhere.cells.first).to_contain_text("2 * (a * b + a) * a")
 
 
 @pytest.mark.parametrize("exercise", files(EXERCISES))
@@ -135,18 +126,39 @@ def test_each_solution_is_marked_correct_in_the_browser(exercise, visit):
     assert Notebook(visit(exercise)).run(solution + last_cell).endswith("Correct.\n")
 
 
-def test_on_a_phone_the_menus_answer_a_tap(visit):
+def test_on_a_phone_the_menus_answer_a_tap_and_printed_rows_stay_whole(visit):
     page = Notebook(visit("demos/01_tiny_engine.py", has_touch=True, **PHONE)).page
     page.get_by_role("menuitem", name="Run", exact=True).tap()
     page.get_by_role("menuitem", name="Run All Cells", exact=True).tap()
     expect(page.locator(".jp-OutputArea-output").first).to_contain_text("dy/da = b + 1 = -2")
+    expect(page.locator(".jp-OutputArea-output pre").first).to_have_css("white-space", "pre")
 
 
-def test_a_notebooks_link_leads_back_to_the_pages(visit, address):
-    notebook = Notebook(visit("demos/01_tiny_engine.py"))
+def test_a_notebooks_links_lead_to_the_pages_even_from_a_download(visit, address):
+    notebook = Notebook(visit("demos/02_chain_rule.py"))
     with notebook.page.expect_popup() as opened:
         notebook.page.get_by_role("link", name="Help").click()
     opened.value.wait_for_url(f"{address}docs/website.html")
+
+    with notebook.page.expect_download() as download:
+        notebook.choose("File", "Download")
+    text = "".join(cell.source for cell in nbformat.read(download.value.path(), 4).cells)
+    assert "/~/" not in text and "this browser" not in text and f"]({address}" in text
+
+
+def test_no_menu_offers_a_page_that_the_site_lacks(visit):
+    notebook = Notebook(visit(EXERCISE))
+    offered = []
+    for page in (notebook.page, notebook.upload()):
+        for menu in page.locator(".lm-MenuBar-item:visible").all():
+            menu.click()
+            if menu.text_content() == "File":
+                page.locator(".lm-Menu-itemLabel").get_by_text("New", exact=True).click()
+                expect(page.locator(".lm-Menu")).to_have_count(2)
+            offered += page.locator(".lm-Menu-itemLabel:visible").all_text_contents()
+            page.mouse.click(1, 300)
+    assert {"Notebook", "New Folder", "Run All Cells"} <= set(offered)
+    assert not re.findall("(?i)(?<!log )console|open jupyterlab|licenses", " ".join(offered))
 
 
 def test_the_large_packages_are_left_at_pyodides_address(site):
@@ -157,15 +169,70 @@ def test_the_large_packages_are_left_at_pyodides_address(site):
         assert packages[name]["file_name"].rpartition("/")[0] == PYODIDE_CDN_URL
 
 
-@pytest.mark.parametrize(
-    ("code", "package"),
-    [
-        ("from micrograd_nn.viz import plot_activations", "matplotlib"),
-        ("import patients", "scikit"),
-    ],
-)
-def test_what_a_cell_needs_indirectly_is_fetched_or_the_cause_named(code, package, visit, requests):
-    notebook = Notebook(visit("demos/01_tiny_engine.py"))
-    said = notebook.run(code)
-    assert any(f"/elsewhere/{package}" in url for url in requests)
-    assert "Check that you are online" in said
+def test_packages_are_fetched_for_real_imports_and_no_other_text(visit, requests, faults):
+    notebook = Notebook(visit(EXERCISE))
+
+    def asked_for(code):
+        requests.clear()
+        said = notebook.say(code)
+        return {re.split("[/-]", url.partition("/elsewhere/")[2])[0] for url in requests}, said
+
+    for code in [
+        "plot_size = 3  # data from patients",
+        "'import numpy, micrograd_nn.tensor'.upper",
+        "from micrograd_nn import viz; viz.draw; import common, marking",
+    ]:
+        asked, said = asked_for(code)
+        assert asked <= {""} and "Error" not in said, code
+    assert "SyntaxError" in notebook.say("import numpy as")
+
+    faults["/elsewhere/numpy"] = 404
+    asked, said = asked_for("from micrograd_nn.tensor import Tensor")
+    assert asked - {""} == {"numpy"} and "needs numpy, which could not be fetched" in said
+    faults.clear()
+    code = "__import__('numpy').ones(2)"
+    assert "Run the cell again" in notebook.say(code) and notebook.say(code) == "array([1., 1.])"
+
+    for code in [
+        "from micrograd_nn.viz import plot_activations",
+        "from micrograd_nn.viz import *",
+        "viz.plot_learning_curves",
+        "%env A=1\nimport matplotlib.pyplot",
+        "import patients",
+    ]:
+        asked, said = asked_for(code)
+        assert "matplotlib" in asked and "needs matplotlib, which could not be" in said, code
+
+
+def test_an_upload_is_imported_at_once_with_what_it_needs(visit, tmp_path):
+    notebook = Notebook(visit(EXERCISE))
+    assert "ModuleNotFoundError" in notebook.say("import mine")
+    (tmp_path / "mine.py").write_text("from other import total")
+    other = "import mine\ndef total(n):\n    import numpy\n    return int(numpy.arange(n).sum())"
+    (tmp_path / "other.py").write_text(other, "utf-8-sig", newline="\r\n")
+    notebook.upload(*tmp_path.glob("*.py"))
+    assert notebook.say("import mine; mine.total(5)") == "10"
+
+
+def test_the_licence_of_each_thing_that_the_site_holds_is_on_it(site, visit):
+    page = visit("docs/notices.md")
+    for source in ("pyodide/pyodide", "python/cpython", "graphviz/graphviz", "pradyunsg/furo"):
+        assert page.locator(f"article a[href$='{source}']").count() == 1
+    page.get_by_role("link", name="the text of each licence").click()
+    expect(page.locator("h1")).to_have_text("Licences")
+    names, texts = (page.locator(tag).all_text_contents() for tag in ("summary", "pre"))
+    texts = {name.split()[0].lower().replace("-", "_"): text for name, text in zip(names, texts)}
+    assert "Mozilla Public License" in texts["pyodide"] and "Eclipse Public" in texts["graphviz"]
+    assert "PYTHON SOFTWARE FOUNDATION" in texts["cpython"]
+    wheels = [wheel.name.split("-")[0] for wheel in site.rglob("*.whl")]
+    for name in [*wheels, "sphinx", "furo", "myst_nb"]:
+        assert re.search("(?i)warrant", texts[name.lower()]), name
+    assert any(name.startswith("mathjax") for name in texts)
+
+
+def test_git_keeps_every_file_of_a_site_that_is_built_in_the_clone(site, tmp_path):
+    shutil.copy(ROOT / ".gitignore", tmp_path)
+    shutil.copytree(site, tmp_path / "public")
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    command = ["git", "ls-files", "--others", "--ignored", "--exclude-per-directory=.gitignore"]
+    assert subprocess.check_output(command, cwd=tmp_path) == b""

@@ -11,10 +11,11 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
+from threading import Event, Thread
 from urllib.parse import urlsplit
 
 import pytest
@@ -23,6 +24,7 @@ from builder.course import LESSONS, ROOT, files, page_of
 needs_site = pytest.mark.skipif(not os.environ.get("SITE"), reason="set SITE=1 to build the site")
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "color_scheme": "dark"}
+FAULTS = {}  # a part of a file's path: an HTTP status to answer with, or an Event to wait for
 
 
 @pytest.fixture(scope="session")
@@ -39,36 +41,63 @@ def site(tmp_path_factory):
 
 
 class Host(SimpleHTTPRequestHandler):
-    """A static host. Its list of packages names this host in place of Pyodide's own address."""
+    """A static host, which goes wrong as FAULTS says."""
 
-    def translate_path(self, path):
-        is_list = path.endswith("/pyodide-lock.json")
-        return super().translate_path("/elsewhere/pyodide-lock.json" if is_list else path)
+    def do_GET(self):
+        fault = next((fault for part, fault in [*FAULTS.items()] if part in self.path), None)
+        if isinstance(fault, int):
+            return self.send_error(fault)
+        if fault:
+            fault.wait()
+        with suppress(ConnectionError):  # the visitor has left
+            super().do_GET()
 
     def log_message(self, *_):
         pass
 
 
+@contextmanager
+def serve(folder):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Host, directory=folder)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.fixture
+def faults():
+    yield FAULTS
+    for fault in FAULTS.values():
+        if isinstance(fault, Event):
+            fault.set()
+    FAULTS.clear()
+
+
 @pytest.fixture(scope="session")
-def address(site, tmp_path_factory):
+def numpy_wheel(site, tmp_path_factory):
     """Of what Pyodide's address holds, only NumPy can stand in here: its makers publish a wheel."""
-    served = tmp_path_factory.mktemp("host")
-    shutil.copytree(site, served / "a teacher" / "course")
-    lock = json.loads((site / "run/python/pyodide-lock.json").read_text())
-    options = ["--platform", f"pyemscripten_{lock['info']['abi_version']}_wasm32", "--no-deps"]
-    options += ["--python-version", lock["info"]["python"], "-d", served / "elsewhere"]
+    folder = tmp_path_factory.mktemp("numpy")
+    info = json.loads((site / "run/python/pyodide-lock.json").read_text())["info"]
+    options = ["--platform", f"pyemscripten_{info['abi_version']}_wasm32", "--no-deps"]
+    options += ["--python-version", info["python"], "-d", folder]
     subprocess.run([sys.executable, "-m", "pip", "download", "-q", *options, "numpy"], check=True)
-    (wheel,) = served.glob("elsewhere/*.whl")
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="session")
+def address(site, numpy_wheel, tmp_path_factory):
+    """A copy of the site, whose list of packages names this host in place of Pyodide's own."""
+    served = tmp_path_factory.mktemp("host")
+    copy = shutil.copytree(site, served / "a teacher" / "course")
+    shutil.copytree(numpy_wheel.parent, served / "elsewhere")
+    lock = json.loads((site / "run/python/pyodide-lock.json").read_text())
     for package in lock["packages"].values():
         package["file_name"] = re.sub(r"^https://.*/", "/elsewhere/", package["file_name"])
-    digest = hashlib.sha256(wheel.read_bytes()).hexdigest()
-    lock["packages"]["numpy"].update(file_name=f"/elsewhere/{wheel.name}", sha256=digest)
-    (served / "elsewhere/pyodide-lock.json").write_text(json.dumps(lock))
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Host, directory=served)) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/a%20teacher/course/"
-        server.shutdown()
+    digest = hashlib.sha256(numpy_wheel.read_bytes()).hexdigest()
+    lock["packages"]["numpy"].update(file_name=f"/elsewhere/{numpy_wheel.name}", sha256=digest)
+    (copy / "run/python/pyodide-lock.json").write_text(json.dumps(lock))
+    with serve(served) as host:
+        yield f"{host}/a%20teacher/course/"
 
 
 @pytest.fixture(scope="module")

@@ -1,48 +1,68 @@
-// JupyterLite calls this in place of Pyodide's own loadPyodide, so that every notebook, even a new
-// one, starts with the course installed. No cell is needed for that, so a notebook that a student
-// downloads runs anywhere.
+// JupyterLite's worker calls this in place of Pyodide's own loadPyodide, so that every notebook,
+// even a new one, starts with the course installed. No cell is needed for that, so a notebook that
+// a student downloads runs anywhere.
 import {loadPyodide as loadPlainPyodide} from "./pyodide.mjs";
 import {instance as loadGraphviz} from "./viz.js";
 
 const PATHS = ["/course", "/course/demos", "/course/demos/exercises"];
 
-const LIBRARY_NEEDS = {
-  numpy: /\bmicrograd_nn(\.| import .*)tensor\b/,
-  matplotlib: /\b(plot_\w+|animate_training)\b|\bmicrograd_nn\.viz import \*/,
-};
-const NOT_FETCHED = "A package could not be fetched. This site holds Python, but takes NumPy, " +
-  "matplotlib and scikit-learn from Pyodide's own address. Check that you are online, and that " +
-  "your network allows that address. Then choose Kernel > Restart Kernel and Run All Cells.";
+// notices.js hears this.
+const tell = (state, details, ports) => postMessage({state, details}, ports);
 
 export async function loadPyodide(options) {
+  // If its .wasm file does not come, Pyodide only writes to the console, and waits.
+  const {instantiateStreaming} = WebAssembly;
+  WebAssembly.instantiateStreaming = (...all) => instantiateStreaming(...all).catch(error => {
+    tell("failed");
+    throw error;
+  });
   const [pyodide, graphviz, course] = await Promise.all([
     loadPlainPyodide(options),
     loadGraphviz(),
     fetch(new URL("course.zip", import.meta.url)).then(response => response.arrayBuffer()),
   ]);
+  WebAssembly.instantiateStreaming = instantiateStreaming;
   pyodide.registerJsModule("viz_js", {graphviz});
   pyodide.unpackArchive(course, "zip", {extractDir: PATHS[0]});
-  pyodide.pyimport("sys").path.extend(PATHS);
+  const sys = pyodide.pyimport("sys");
+  sys.path.extend(PATHS);
+  pyodide.loadPackagesFromImports = async () => {};  // course_kernel does that
 
-  const loadImports = pyodide.loadPackagesFromImports;
-  pyodide.loadPackagesFromImports = async code => {  // the kernel calls this before each cell
-    let failed = false;
-    for (const source of [code, ...behind(code, pyodide)]) {
-      await loadImports(source, {errorCallback: () => { failed = true; }});
+  const {runPythonAsync} = pyodide;
+  pyodide.runPythonAsync = async code => {  // JupyterLite starts its kernel with a few of these
+    await runPythonAsync(code);
+    if (sys.modules.has("pyodide_kernel")) {
+      pyodide.runPythonAsync = runPythonAsync;
+      extendKernel(pyodide);
     }
-    if (failed) pyodide.pyimport("sys").stderr.write(NOT_FETCHED + "\n");
   };
   return pyodide;
 }
 
-// Pyodide fetches a package when a cell imports it, but cannot see what our own files import in
-// turn. This gives the code of each file in demos/ that the cell imports, and the library's needs.
-function* behind(code, {FS}) {
-  for (const [, name] of code.matchAll(/(?:from|import) (\w+)/g)) {
-    const file = `/course/demos/${name}.py`;
-    if (FS.analyzePath(file).exists) yield FS.readFile(file, {encoding: "utf8"});
-  }
-  for (const [name, sign] of Object.entries(LIBRARY_NEEDS)) {
-    if (sign.test(code)) yield `import ${name}`;
-  }
+function extendKernel(pyodide) {
+  const packages = Object.values(pyodide.lockfile.packages);
+  const byModule = new Map(packages.flatMap(one => one.imports.map(module => [module, one])));
+  const page = {
+    tell,
+    modules: [...byModule.keys()],
+    save: () => new Promise(saved => {
+      const {port1, port2} = new MessageChannel();
+      port1.onmessage = () => saved();
+      tell("saving", null, [port2]);
+    }),
+    async fetch(...modules) {
+      const wanted = modules.map(module => byModule.get(module));
+      const names = wanted.map(one => one.name);
+      const hosts = new Set(wanted.map(one => new URL(one.file_name, import.meta.url).host));
+      const details = {names: names.join(", "), host: [...hosts].join(" and ")};
+      let came = true;
+      tell("fetching", details);
+      await pyodide.loadPackage(names, {messageCallback() {}, errorCallback() { came = false; }});
+      if (!came) tell("unfetched", details);
+      return came;
+    },
+  };
+  pyodide.pyimport("course_kernel").install(pyodide.pyimport("pyodide_kernel").kernel_instance, page);
+  pyodide._api.on_fatal = error => tell("crashed", {cause: `${error.name}: ${error.message}`});
+  tell("ready", {hasFiles: pyodide.FS.cwd().startsWith("/drive")});
 }

@@ -1,0 +1,35 @@
+"""What the site adds to JupyterLite's kernel, around each cell. start.js calls `install`."""
+
+import sys
+from contextlib import suppress
+from importlib import invalidate_caches
+from typing import Any
+
+from . import imports
+from .output import Limit
+
+FETCHED = "This cell needed {}, which has now been fetched. Run the cell again."
+NOT_FETCHED = "This cell needs {}, which could not be fetched."
+
+
+def install(kernel: Any, page: Any) -> None:
+    """`page.tell` names a state to notices.js, and `page.fetch` gets Pyodide's packages."""
+    shell, run = kernel.interpreter, kernel.run
+    limit = Limit(shell, on_reaching=lambda: page.tell("flooding"))
+
+    async def run_with_care(code: str) -> dict[str, Any]:
+        await page.save()
+        invalidate_caches()  # or a file that was just uploaded would not be found
+        packages = imports.Packages(set(page.modules), page.fetch)
+        with limit:
+            with suppress(Exception):  # what is wrong with the cell is for the kernel to report
+                await packages.fetch_for(shell.transform_cell(code))  # without IPython's % and !
+            page.tell("running")
+            result: dict[str, Any] = await run(code)
+        if result["status"] == "error" and (name := packages.lacking(sys.last_value)):
+            fetched = not packages.failed and await packages.fetch({name})  # as by import_module
+            result["traceback"] = [(FETCHED if fetched else NOT_FETCHED).format(name)]
+        page.tell("idle")
+        return result
+
+    kernel.run = run_with_care

@@ -1,0 +1,126 @@
+"""Each state in which a notebook would otherwise wait, or lose work, without a word."""
+
+import re
+from threading import Event
+from urllib.parse import urlsplit
+
+import nbformat
+import pytest
+from site_notebook import EXERCISE, Notebook
+from website import PHONE, expect, needs_site
+
+pytest_plugins = ["website"]
+pytestmark = needs_site
+
+
+def test_an_endless_loop_is_saved_first_and_can_be_stopped(visit):
+    notebook = Notebook(visit(EXERCISE, **PHONE))
+    own_file = "open('exercises_01_chain_rule_by_hand.ipynb').read()"
+    assert notebook.say(f"'just typed' in {own_file}") == "True"
+
+    notebook.start("while True: print('again')")
+    notebook.notice("printed too much").get_by_role("button", name="Stop it").click()
+    expect(notebook.cells.first).not_to_contain_text("[*]")
+    assert notebook.cells.first.text_content().count("again") < 1_100
+
+    assert notebook.say("1 + 1") == "2"
+    notebook.start("while True: pass")
+    notebook.notice("taking a while")
+    notebook.choose("Kernel", "Interrupt Kernel")
+    notebook.page.locator(".jp-Dialog .jp-mod-accept").click()
+    expect(notebook.cells.first).not_to_contain_text("[*]")
+    assert notebook.say("2 + 2") == "4"
+    expect(notebook.notices).to_have_text("")
+
+
+def test_a_flood_of_any_kind_is_cut_short_and_keeps_its_end(visit):
+    notebook = Notebook(visit(EXERCISE))
+    for flood in [
+        "for i in range(50_000): print(i)",
+        "print('long ' * 10**6)",
+        "for i in range(5_000): display(i)",
+        "from IPython.display import clear_output\nfor i in range(50_000): clear_output()",
+    ]:
+        said = notebook.say(f"{flood}\nprint('The end')")
+        assert len(said) < 60_000 and said.endswith("The end\n"), flood
+    assert "characters left out" in notebook.say("'long ' * 10**6")
+    assert notebook.say("for i in range(900): print(i)").split() == [*map(str, range(900))]
+    expect(notebook.notices).to_have_text("")
+
+
+def test_a_stack_overflow_is_named_and_python_starts_again(visit):
+    notebook = Notebook(visit(EXERCISE))
+    for overflow in [
+        "class V:\n    def __mul__(self, other): return other * self\nV() * V()",
+        "class V: pass\nv = V()\nfor _ in range(10**5): w = V(); w.inputs = (v,); v = w\ndel v, w",
+    ]:
+        notebook.start(overflow)
+        expect(notebook.notice("Python crashed")).to_contain_text("calls itself without end")
+        expect(notebook.cells.first).not_to_contain_text("[*]")
+        assert notebook.say("1 + 1") == "2"
+        expect(notebook.notices).to_have_text("")
+
+
+@pytest.mark.parametrize(
+    "file",
+    ["comlink.worker", "start.js", "pyodide.asm.wasm", "python_stdlib.zip", "course.zip", "jedi-"],
+)
+def test_a_part_of_python_that_does_not_come_is_reported(file, visit, faults):
+    faults[file] = 403
+    Notebook(visit(EXERCISE)).notice("Python could not be downloaded")
+
+
+def test_a_held_download_is_reported_until_it_comes(visit, faults, address):
+    faults["pyodide.asm.wasm"], faults["/elsewhere/numpy"] = python, numpy = Event(), Event()
+    notebook = Notebook(visit(EXERCISE))
+    notebook.start("import numpy; print(numpy.ones(2))")
+    notebook.notice("Python has not started yet")
+    python.set()
+    notebook.notice(f"Still waiting for numpy from {urlsplit(address).netloc}")
+    numpy.set()
+    expect(notebook.cells.first).to_contain_text("[1. 1.]")
+    expect(notebook.notices).to_have_text("")
+
+
+@pytest.mark.parametrize("lesson", ["demos/00_neuron", "demos/03_activations"])
+def test_after_run_all_a_blocked_address_is_named_with_the_lessons_page(lesson, visit, address):
+    notebook = Notebook(visit(f"{lesson}.py"))
+    assert "Traceback" not in notebook.run_all()
+    notice = notebook.notice(re.compile(f"fetch matplotlib.* from {urlsplit(address).netloc}"))
+    with notebook.page.expect_popup() as opened:
+        notice.get_by_role("button", name="Read this lesson").click()
+    opened.value.wait_for_url(f"{address}{lesson}.html")
+    with notebook.page.expect_popup() as opened:
+        notice.get_by_role("button", name="Help").click()
+    expect(opened.value.locator(":target")).to_contain_text("When something goes wrong")
+
+
+def test_without_https_cells_run_and_the_lack_of_files_is_reported(visit):
+    page = visit(EXERCISE)
+    page.context.add_init_script("delete Navigator.prototype.serviceWorker")
+    notebook = Notebook(page)
+    assert notebook.run_all().startswith("Not yet.")
+    notebook.notice("cannot use your files").get_by_role("button", name="Close").click()
+    expect(notebook.notices).to_have_text("")
+
+
+def test_work_that_cannot_be_saved_still_runs_and_can_be_downloaded(visit):
+    notebook = Notebook(visit(EXERCISE))
+    notebook.type(0, "print('my answer')")
+    full = (
+        "IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') }"
+    )
+    notebook.page.evaluate(f"void ({full})")
+    notebook.start("print('my newest' + ' answer')")
+    expect(notebook.cells.first).to_contain_text("my newest answer")
+    with notebook.page.expect_download() as download:
+        notebook.notice("could not be saved").get_by_role("button", name="Download").click()
+    assert "my newest" in nbformat.read(download.value.path(), 4).cells[1].source
+
+
+def test_a_browser_that_keeps_no_data_is_reported(visit):
+    page = visit(EXERCISE)
+    page.context.add_init_script("""if (location.pathname.includes("/run/"))
+        for (const name of ["indexedDB", "localStorage"])
+            Object.defineProperty(window, name, {get() { throw new Error("Denied") }})""")
+    Notebook(page, wait=False).notice("lets this site keep data")
