@@ -230,6 +230,16 @@ def test_a_gradient_of_none_counts_as_zero():
     assert list(plot_gradient_sizes(model).lines[0].get_ydata()) == pytest.approx([2])
 
 
+def test_the_gradient_sizes_of_your_own_model_need_its_list_of_layers():
+    model = Model()
+    (model.hidden,) = MLP.from_matrices([([[1]], [0])], "tanh").layers
+    model.hidden([3])[0].backward()
+    with pytest.raises(TypeError, match=r"list `\.layers`"):
+        plot_gradient_sizes(model)
+    model.layers = [model.hidden]
+    assert list(plot_gradient_sizes(model).lines[0].get_ydata()) == [3]
+
+
 def test_labels_may_be_a_column_of_booleans():
     x0, x1 = boundary_on(plotted(OwnOnArrays(), X, [[False], [True]]))
     assert np.allclose(x0 + 0.37 * x1, 0.2, atol=1e-3)

@@ -108,6 +108,13 @@ def test_one_submission_does_not_harm_another(tmp_path):
     assert {file.name: file.read_text("utf-8") for file in tmp_path.iterdir()} == files
 
 
+def test_a_students_own_notebooks_are_copied_with_the_file_and_classmates_are_not(tmp_path):
+    look = "import glob; raise ValueError(glob.glob('*.ipynb'))"
+    write(tmp_path, {"a.py": look, "b.ipynb": "{}", "c/c.py": look, "c/own.ipynb": "{}"})
+    table = marks(tmp_path, "--exercise", 4)
+    assert table["a.py"][1].endswith("[]") and table["c/c.py"][1].endswith("['own.ipynb']")
+
+
 def test_each_student_may_have_a_folder_and_what_is_left_out_is_named(tmp_path):
     mine = "from common import gradients"  # the student's own, and not the lessons'
     files = {"ann/a.py": mine, "ann/common.py": solution(1), "ann/__pycache__/a.py": ""}

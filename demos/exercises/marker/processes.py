@@ -40,10 +40,7 @@ def mark_in_a_process(file: Path, options: Namespace, *, one_of_many: bool) -> R
     with TemporaryDirectory(ignore_cleanup_errors=True) as name:
         report, output = Path(name, "report"), Path(name, "output")
         if one_of_many:
-            copy = Path(name, "copy", file.parent.name)
-            with suppress(shutil.Error):  # it has copied all that can be read
-                shutil.copytree(file.parent, copy, ignore=shutil.ignore_patterns(".*", "__py*"))
-            file = copy / file.name
+            file = copy_of(file, Path(name, "copy", file.parent.name), options.path)
         command = [sys.executable, Path(__file__).parents[1] / "marking.py", file]
         for option in ("exercise", "check", "seed", "seconds"):
             if value := getattr(options, option):
@@ -67,6 +64,23 @@ def mark_in_a_process(file: Path, options: Namespace, *, one_of_many: bool) -> R
             )
             return Result(NOT_YET + reason, [])
         return Result(*json.loads(report.read_text("utf-8")))
+
+
+def copy_of(file: Path, folder: Path, whole_class: Path) -> Path:
+    """The file, in a copy of its folder. Copying every classmate's notebook would be quadratic."""
+
+    def left_out(where: str, names: list[str]) -> list[str]:
+        are_classmates = Path(where) == whole_class
+        return [
+            name
+            for name in names
+            if name.startswith((".", "__py"))
+            or (are_classmates and name.endswith(".ipynb") and name != file.name)
+        ]
+
+    with suppress(shutil.Error):  # it has copied all that can be read
+        shutil.copytree(file.parent, folder, ignore=left_out)
+    return folder / file.name
 
 
 def watch(process: subprocess.Popen[bytes], output: Path, seconds: float) -> str:
