@@ -34,7 +34,7 @@ PROSE = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 # What follows a and A when they are names, and never follows them when they are articles.
-NO_NOUN = re.compile(r"[,.:;?)]|\s+(?:and|or|is|has|have|by|in|to|with|the|gets|reaches)\b")
+NO_NOUN = re.compile(r"[,.:;?)]|\s+(?:and|or|is|has|have|by|in|to|with|the|that|gets|reaches)\b")
 
 OPERAND = rf"(?:{GROUP}|\[[^\]]*\]|[^\s()\[\]·/,=+−×])+"
 PART = re.compile(

@@ -71,6 +71,7 @@ def test_a_lesson_is_whole_on_a_laptop_and_on_paper_and_says_what_scrolls_on_a_p
     for words in pictures.evaluate_all("all => all.map(x => x.alt || x.title)"):
         assert len(words.split()) > 3
     assert page.locator(".cell_output .stream").count() > 0
+    page.locator("details").evaluate_all("all => all.forEach(answer => answer.open = true)")
     assert page.evaluate(TOO_WIDE) == []
 
     page.set_viewport_size(PHONE["viewport"])
