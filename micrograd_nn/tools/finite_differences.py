@@ -3,7 +3,7 @@
 A large h feels the curve bend, and a small h drowns in rounding. No one h suits both log at 1e-9
 and sin at 1e6, so we try a ladder of them and keep the one that leaves the least doubt.
 
->>> round(measure(lambda x: x**3, 2.0, expected=12.0, size=8.0).slope, 6)
+>>> round(measure(lambda x: x**3, 2.0, expected=12.0, rounding=(1e-14, 1e-10)).slope, 6)
 12.0
 """
 
@@ -14,6 +14,7 @@ from itertools import pairwise
 
 EPSILON = 4 * math.ulp(1.0)  # a few roundings, as a share of the number that is rounded
 SMALL = 1e-6  # rounding inside an operation can grow to this, even where its result is near 0
+Range = tuple[float, float]  # the least and the most
 
 
 @dataclass
@@ -33,8 +34,8 @@ class Estimate:
         return not (self.kink or self.allows(slope)) and abs(slope - self.slope) > SMALL
 
 
-def measure(f: Callable[[float], float], x: float, expected: float, size: float) -> Estimate:
-    """f′(x). f rounds by at least ε · `size`. Meeting `expected` ends the search early."""
+def measure(f: Callable[[float], float], x: float, expected: float, rounding: Range) -> Estimate:
+    """f′(x). f's own error lies within `rounding`. Meeting `expected` ends the search early."""
     middle = f(x)
 
     def estimate(h: float) -> list[Estimate]:
@@ -44,31 +45,39 @@ def measure(f: Callable[[float], float], x: float, expected: float, size: float)
             return []
         return [Estimate(h, (left + right) / 2, right - left)]
 
-    for e in estimate(1e-5 * max(abs(x), 1)):
-        if abs(e.slope - expected) <= 1e-6 * abs(expected) and abs(e.gap) <= 1e-3 * abs(expected):
-            return e
+    def agrees(e: Estimate) -> bool:
+        return max(abs(e.slope - expected), abs(e.gap) / 1000) <= 1e-6 * abs(expected)
+
+    for first in estimate(1e-5 * max(abs(x), 1)):
+        if agrees(first):
+            return first
     ladder, h = [], max(1e-15 * (abs(x) or 1), 1e-300)
     while h < max(abs(x), 1) / 2:
         ladder += estimate(h)
         h *= 3.7  # not a power of 2, so that rounding errors do not repeat from rung to rung
     for e, above in pairwise(ladder):
+        if abs(expected) > SMALL and agrees(e) and agrees(above):  # a smaller one may be rounding
+            return e
         # On a smooth curve, the next rung has the same slope, and a gap in proportion to h.
         e.doubt = abs(e.slope - above.slope) + abs(e.gap - above.gap * e.h / above.h)
-    return _least_doubt(ladder, max(EPSILON * size, _noise(ladder[:-1], middle)))
+    best = _least_doubt(ladder, _noise(ladder[:-1], *rounding))
+    if not best.slope and any(math.isclose(e.slope, expected, rel_tol=0.1) for e in ladder):
+        best.doubt += abs(expected)  # flat here, but not from afar: rounding may have made stairs
+    return best
 
 
-def _noise(ladder: list[Estimate], y: float) -> float:
+def _noise(ladder: list[Estimate], least: float, most: float) -> float:
     """The rounding that f's values show. In x − tanh x, it is far more than their size suggests.
 
     doubt · h is how far the values stray from a parabola. If the curve's shape is the cause, that
-    grows like h³. If it is small and does not grow, it is rounding.
+    grows at least as fast as h. If it is small and does not grow, it is rounding.
     """
-    noise, smooth_rungs = 0.0, 0
+    noise, growing = least, 0
     for stray, above in pairwise(e.doubt * e.h for e in ladder):
-        smooth_rungs = smooth_rungs + 1 if above > 20 * stray > 0 else 0
-        if smooth_rungs == 4:  # we see the curve clearly, so any bumps further out are its own
+        growing = growing + 1 if above > 3 * stray > 0 else 0
+        if growing == 5:  # we see the curve clearly, so any bumps further out are its own
             break
-        if above < 2 * stray < max(1e-4 * abs(y), SMALL):
+        if above < 2 * stray < most:
             noise = max(noise, stray)
     return noise
 

@@ -9,8 +9,8 @@ import mpmath
 import numpy as np
 import pytest
 
-from micrograd_nn import Op, gradcheck
-from micrograd_nn.tensor import Tensor, WholeOp
+from micrograd_nn import Op, cross_entropy, gradcheck
+from micrograd_nn.tensor import Tensor, TensorMLP, WholeOp
 
 
 def verdict(f, *point):
@@ -59,11 +59,25 @@ def test_cancellation_inside_an_operation_hides_no_flipped_sign_and_blames_no_ri
         ("a * (1 - tanh(a))", "1 - tanh(a) - a / cosh(a) ** 2", np.linspace(10, 25, 61)),
         ("1 / (1 + exp(a))", "(1 / (1 + exp(-a)) - 1) / (1 + exp(-a))", np.linspace(20, 45, 51)),
         ("(1 - cos(a)) / a**2", "sin(a) / a**2 - 2 * (1 - cos(a)) / a**3", np.logspace(-5, -2, 31)),
+        ("-log(1 - 1 / (1 + exp(-a)))", "1 / (1 + exp(-a))", np.linspace(20, 34, 57)),
     ],
 )
 def test_a_right_formula_is_not_blamed_where_rounding_has_left_no_digits(value, slope, points):
     op = Op("right", formula(value), lambda y, a: [formula(slope)(a)])
     assert {verdict(op, x) for x in points} <= {"quiet", "cannot tell"}
+
+
+@pytest.mark.parametrize(
+    ("factor", "x"), [("(1 - tanh(a))", 10), ("(1 + erf(a / sqrt(2))) / 2", -6)]
+)
+def test_a_missing_term_does_not_pass_where_tiny_steps_would_miss_it_too(factor, x):
+    op = Op("half a product rule", formula(f"a * {factor}"), lambda y, a: [formula(factor)(a)])
+    assert verdict(op, x) in ("wrong", "cannot tell")
+
+
+@pytest.mark.parametrize("x", [-3, -0.2, -1e-3])
+def test_a_slope_where_f_is_truly_flat_is_blamed(x):
+    assert verdict(Op("relu", lambda x: max(x, 0), lambda y, x: (1,)), x) == "wrong"
 
 
 def test_a_slope_that_a_huge_term_drowns_does_not_pass():
@@ -81,6 +95,14 @@ def test_an_entry_that_is_clearly_wrong_is_named_before_one_in_doubt():
 def test_small_waves_and_a_jump_nearby_are_not_taken_for_rounding(text):
     op = Op("1% off", formula(text), lambda y, a: [1.01 * true_slopes(text, a)[0]])
     assert verdict(op, 50) == "wrong"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_crowded_kinks_of_a_relu_network_are_not_taken_for_rounding(seed):
+    X = np.random.default_rng(seed).normal(size=(3, 2)) / 100
+    model = TensorMLP(2, [2, 2, 4, 3], "relu", seed=seed)
+    found = verdict(lambda _: cross_entropy(model(X), [0, 2, 1]), model.parameters())
+    assert found in ("quiet", "kink")  # the biases are 0, so a dead layer puts the next on a kink
 
 
 PIECES = [
