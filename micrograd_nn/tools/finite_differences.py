@@ -56,7 +56,8 @@ def measure(f: Callable[[float], float], x: float, expected: float, rounding: Ra
         ladder += estimate(h)
         h *= 3.7  # not a power of 2, so that rounding errors do not repeat from rung to rung
     for e, above in pairwise(ladder):
-        if abs(expected) > SMALL and agrees(e) and agrees(above):  # a smaller one may be rounding
+        # A tiny step can lose a term to rounding, and then agree with a formula that lacks it too.
+        if e.h > 1e-9 * max(abs(x), 1) and abs(expected) > SMALL and agrees(e) and agrees(above):
             return e
         # On a smooth curve, the next rung has the same slope, and a gap in proportion to h.
         e.doubt = abs(e.slope - above.slope) + abs(e.gap - above.gap * e.h / above.h)

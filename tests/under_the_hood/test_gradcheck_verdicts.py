@@ -67,9 +67,8 @@ def test_a_right_formula_is_not_blamed_where_rounding_has_left_no_digits(value, 
     assert {verdict(op, x) for x in points} <= {"quiet", "cannot tell"}
 
 
-@pytest.mark.parametrize(
-    ("factor", "x"), [("(1 - tanh(a))", 10), ("(1 + erf(a / sqrt(2))) / 2", -6)]
-)
+@pytest.mark.parametrize("x", [-6.5, -6, -5, -3.3, 3.3, 3.4, 4])
+@pytest.mark.parametrize("factor", ["(1 + tanh(a + a**3 / 50))", "(1 + erf(a / sqrt(2))) / 2"])
 def test_a_missing_term_does_not_pass_where_tiny_steps_would_miss_it_too(factor, x):
     op = Op("half a product rule", formula(f"a * {factor}"), lambda y, a: [formula(factor)(a)])
     assert verdict(op, x) in ("wrong", "cannot tell")
