@@ -120,7 +120,7 @@ print(f"\nThe windows of a diagonal, and of a bar:\n{batch[:, square_windows(3, 
 
 # %%
 SIZE = 12
-SHIFTS = list(itertools.product([-2, -1, 0, 1, 2], repeat=2))  # 25 pairs (down, right)
+SHIFTS = [(down, right) for down in range(-2, 3) for right in range(-2, 3)]
 
 
 def paste(digits: np.ndarray, shifts: list[tuple[int, int]]) -> np.ndarray:
@@ -233,11 +233,11 @@ figure.legend(title="tested on", loc="outside right center")
 show(figure, "15_shifts.png")
 
 # %% [markdown]
-# So an MLP can learn it too, and with every shift to learn from, it reads about nine in ten. But it
-# must learn each shape again at each place, and from the *same* pictures the filters learn more.
-# Convolution builds in what we knew beforehand, that a shape is the same wherever it stands, so the
-# examples need not teach it. (With one digit on a blank canvas, we could also just move the ink
-# back to the middle, and the MLP would do well. A photograph has many things, in many places.)
+# So an MLP can learn it too: it reads about eight in ten, and nine with every shift to learn from.
+# But it must learn each shape again at each place, and from the *same* pictures the filters learn
+# more. Convolution builds in what we knew beforehand, that a shape is the same wherever it stands,
+# so the examples need not teach it. (With one digit on a blank canvas, we could also just move the
+# ink back to the middle, and the MLP would do well. A photograph has many things, in many places.)
 #
 # ## What did the filters learn?
 #
@@ -266,7 +266,7 @@ show(figure, "15_filters.png")
 # %% [markdown]
 # Nobody drew these filters, and they are rough. Compare each with what its frame holds: a piece of
 # a digit, such as a bar, a bend, or the gap between two strokes. When the digit moves, the frame
-# moves with it, unless its window has been lost at an edge, or a new one has beaten it.
+# moves with it, unless its window is lost at an edge, or beaten by a new one.
 #
 # Large networks for pictures stack many such layers, each sliding over the answers of the last, so
 # that pieces are put together into wholes. They often add a blank border first (*padding*), or
