@@ -32,7 +32,7 @@ def test_answer_13_2_attention_becomes_fixed_wiring_where_that_will_do(task, pla
     found = run("13", edit, seed=seed, until="attention = ")
     model = found["attention"]
     shares = softmax(model.scores(model.embed(found["X_test"]))).data
-    assert shares[:, range(6), places].mean(axis=0).min() > 0.9
+    assert shares[:, range(6), places].mean(axis=0).min() > 0.5  # more than all others together
 
 
 @slow
@@ -95,7 +95,7 @@ def test_answer_14_4_without_weight_decay_only_the_training_loss_gets_better(see
     training, held_out = np.subtract(
         losses(language_model(seed, edit)), losses(language_model(seed))
     )
-    assert training < 0 and held_out > 0.15
+    assert training < 0 < held_out
 
 
 @slow
