@@ -34,7 +34,7 @@ PROSE = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 # What follows a and A when they are names, and never follows them when they are articles.
-NO_NOUN = re.compile(r"[,.:;?)]|\s+(?:and|or|is|has|have|by|in|to|with|the|that|gets|reaches)\b")
+NO_NOUN = re.compile(r"[,.:;?)']|\s+(and|or|is|has|have|by|in|to|with|the|that|where|reaches)\b")
 
 OPERAND = rf"(?:{GROUP}|\[[^\]]*\]|[^\s()\[\]·/,=+−×])+"
 PART = re.compile(
@@ -48,9 +48,9 @@ PART = re.compile(
     re.VERBOSE,
 )
 SYMBOLS = {
-    "−": "-", "-": "-", "′": "'", "·": r"\cdot ", "×": r"\times ", "±": r"\pm ", "…": r"\ldots ",
+    "−": "-", "-": "-", "′": "'", "·": r"\cdot ", "×": r"\times ", "…": r"\ldots ",
     "≈": r"\approx ", "≠": r"\ne ", "≤": r"\le ", "≥": r"\ge ", "←": r"\leftarrow ", "→": r"\to ",
-    "∂": r"\partial ", "Φ": r"\Phi ", "Σ": r"\sum ", "⟨": r"\langle ", "⟩": r"\rangle ",
+    "∂": r"\partial ", "Φ": r"\Phi ", "Σ": r"\sum ",
     "{": r"\{", "}": r"\}", "\\": r"\backslash ", "$": r"\$",
 }  # fmt: skip
 
@@ -96,7 +96,7 @@ def tex(formula: str, stacked: bool = False) -> str:
             case "root":
                 return rf"\sqrt{{{inner(found['root'])}}}"
             case "hat":
-                return rf"\hat{{{found['hat']}}}"
+                return rf"\widehat{{{found['hat']}}}"
             case "gap":
                 return r" \qquad "
             case "thin":

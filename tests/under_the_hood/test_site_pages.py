@@ -22,7 +22,7 @@ def bare(text):
         ("a − b / c·d", r"a - \frac{b}{c} \cdot d"),
         ("(a + b)² / 2", r"\frac{(a + b)^{2}}{2}"),
         ("∂y/∂w[k]", r"\frac{\partial y}{\partial w[k]}"),
-        ("m̂ / (√v̂ + ε)", r"\frac{\hat{m}}{\sqrt{\hat{v}} + ε}"),
+        ("m̂ / (√v̂ + ε)", r"\frac{\widehat{m}}{\sqrt{\widehat{v}} + ε}"),
         ("Σ_k Mᵢⱼ,   x^(n + 1)", r"\sum_{k}\,M_{ij}, \qquad x^{n + 1}"),
     ],
 )
