@@ -10,8 +10,8 @@ from numbers import Real
 from typing import Any
 
 NOT_PLAIN = (
-    " It is a node already, and .data or .detach() would cut it from its graph. Values and Tensors "
-    "do not mix: for Values, as inside `grad`, the model must be scalar, such as an MLP."
+    " For its number alone, cut from the graph, take .data. To keep the graph, do not mix Values "
+    "and Tensors: for Values, as inside `grad`, the model must be scalar, such as an MLP."
 )
 
 

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-watched = ContextVar("watched", default=0)  # the batch's N, or 0 at all other times
+watched = ContextVar("watched", default=False)
 
 
 @contextmanager
-def refused(N: int) -> Iterator[None]:
-    before = watched.set(N if N > 1 else 0)
+def refused() -> Iterator[None]:
+    before = watched.set(True)
     try:
         yield
     finally:
@@ -21,10 +21,11 @@ def refused(N: int) -> Iterator[None]:
 
 
 def check(name: str, operands: Sequence[Any]) -> None:
-    N = watched.get()
-    if {(N, 1), (N,)} <= {x.shape for x in operands}:
-        raise ValueError(
-            f"In the loss, {name} meets a column, shape ({N}, 1), and a flat vector, shape ({N},), "
-            f"which would make {N} x {N} pairs. Make both flat, with .reshape(-1). If you do mean "
-            "all pairs, write the flat one as v[None, :]."
-        )
+    shapes = [x.shape for x in operands]
+    for n in [shape[0] for shape in shapes if len(shape) == 1]:
+        if n > 1 and (n, 1) in shapes:
+            raise ValueError(
+                f"In the loss, {name} meets a column, shape ({n}, 1), and a flat vector, shape "
+                f"({n},), which would make {n} x {n} pairs. Make both flat, with .reshape(-1). If "
+                "you do mean all pairs, write the flat one as v[None, :]."
+            )

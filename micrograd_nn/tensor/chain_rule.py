@@ -1,8 +1,8 @@
 """The chain rule for arrays. Read it beside graph.py's, whose heart is `grads[x] += slope * grad`.
 
-Now grad is an array of the result's shape, and x needs a part of its own shape. So only the
-product changes, to `times`. An operation that goes entry by entry, like * or tanh, has an array for
-its slope. If x was broadcast, the product is too large, and is summed back down:
+Now grad is an array of the result's shape, and x needs a part of its own shape. So the product
+becomes `times`. An operation that goes entry by entry, like * or tanh, has an array for its slope.
+If x was broadcast, the product is too large, and is summed back down:
 
 >>> times(np.array([1.0, 2.0, 3.0]), grad=np.ones((2, 3)), shape=(3,))
 array([2., 4., 6.])
@@ -11,6 +11,9 @@ An operation on whole arrays, like @ or .T, has a function for its slope, from g
 
 >>> times(lambda g: g.T, grad=np.ones((2, 3)), shape=(3, 2)).shape
 (3, 2)
+
+The part that x[i] sends to x is nearly all zeros, so it comes as a `Patch`, which leaves them out.
+A first reading can skip the `else` that deals with it.
 """
 
 from typing import Any
@@ -27,7 +30,7 @@ from .shapes import Patch, unbroadcast
 def chain_rule(nodes: list[N]) -> dict[N, Array]:
     """The gradient of each node in a history, constants aside.
 
-    One array may be the gradient of several nodes, so we add into a new one, and never with +=.
+    One array may be the gradient of several nodes, so a sum goes into a new array.
     """
     grads = {nodes[-1]: np.ones(nodes[-1].shape)}  # ∂root/∂root is 1
     patched: set[N] = set()
@@ -40,8 +43,8 @@ def chain_rule(nodes: list[N]) -> dict[N, Array]:
                 part = times(slope, grad, operand.shape)
                 if type(part) is not Patch:
                     grads[x] = grads[x] + part if x in grads else part
-                else:  # x[i] sends only a few entries, and those we do add in place
-                    if x not in patched:  # so x first needs an array of its own
+                else:  # a Patch is quick only if it is added in place
+                    if x not in patched:  # for which x needs an array that nobody shares
                         grads[x] = np.array(grads[x]) if x in grads else np.zeros(operand.shape)
                         patched.add(x)
                     grads[x] = part.add_to(np.asarray(grads[x]))

@@ -11,7 +11,7 @@ from ..support.column_names import check_rows_match, column_names
 from ..support.errors import FLAT_X, advising
 from ..support.lost_leaves import check_fresh
 from ..support.own_code import is_built_in
-from ..support.tables import as_vector, flatten, shape_of
+from ..support.tables import as_vector, flatten, is_list, shape_of
 from ..value import Node
 from . import losses
 from .loss_checks import ONE_OUTPUT, Loss, check_classes, check_probabilities, check_signs
@@ -21,8 +21,8 @@ MAX_GRAPH_BYTES = 2_000_000_000
 # Upper bounds for a backward pass. An output pays for its loss term, and a cell for its table.
 BYTES = {"node": 520, "operand": 16, "output": 4500, "cell": 64}
 COLUMNS = (
-    "The loss got the outputs and y as they are, with shapes {} and {}. To make a column flat, "
-    "write o.reshape(-1), or on Values [row[0] for row in o]."
+    "The loss got the outputs and y as they are, with shapes {} and {}. If it needs one of them "
+    "flat, write that.reshape(-1), or on Values [row[0] for row in that]."
 )
 
 
@@ -64,8 +64,10 @@ def first_loss(model: Model, loss: Loss, rows: Any, y: Any, X: object, all_y: ob
     _check_labels(loss, outputs, all_y)
     shapes = shape_of(outputs), shape_of(y)
     columns = advising(COLUMNS.format(*shapes), any(shape[1:] == (1,) for shape in shapes))
-    with advising(FLAT_X, is_flat), columns, pairs.refused(len(rows)):
+    with advising(FLAT_X, is_flat), columns, pairs.refused():
         error = loss(outputs, y)
+        if is_list(error) and not isinstance(error, Node):
+            raise ValueError(f"The loss must be one node, and not a {type(error).__name__}.")
 
     # The library's own models cannot cut the graph, but a user's `forward` or loss may.
     if not isinstance(error, Node) or (

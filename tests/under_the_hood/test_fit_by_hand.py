@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import operator
 import random
 import sys
 import tracemalloc
@@ -242,6 +243,18 @@ def test_a_column_against_a_flat_vector_is_refused_before_the_pairs_are_made(row
     assert used < 2e6 and not any(numbers(model.parameters()))
     assert train(model, X, y, lambda o, t: (gap(o[:, :1].reshape(-1), t) ** 2).mean(), 1) == [0.5]
     assert (Tensor(X[:2, :1]) - y[:2]).shape == (2, 2)  # outside `fit`, NumPy's rule holds
+
+
+def test_pairs_are_refused_in_a_part_of_the_batch_too():
+    model = model_of(TensorModel, lambda m, x: m.w * x, w=Tensor(1))
+    with pytest.raises(ValueError, match="2 x 2 pairs"):
+        train(model, np.c_[:3], [0, 2, 4], lambda o, t: mse(o, t) + (o[t > 0] - t[t > 0]).sum())
+
+
+def test_a_loss_that_ends_as_an_array_of_values_is_told_about_the_column():
+    with pytest.raises(ValueError, match="one node") as caught:
+        train(MLP(1, [1]), [1, 2], [[1], [2]], lambda o, t: sum(map(operator.sub, o, np.array(t))))
+    assert "(2,) and (2, 1)" in caught.value.__notes__[0]
 
 
 def test_all_pairs_may_be_asked_for():

@@ -74,7 +74,7 @@ def test_softmax_written_with_numpy_works_inside_grad():
 
 def test_a_tensor_of_tensors_is_pointed_to_stack():
     a = Tensor(3)
-    with pytest.raises(TypeError, match=r"^To join Tensors, use stack"):
+    with pytest.raises(TypeError, match="to join Tensors its stack"):
         Tensor([a * a, a])
     stack([a * a, a]).sum().backward()
     assert a.grad == 7

@@ -13,8 +13,9 @@ from micrograd_nn.tensor import Tensor
 
 def test_a_node_takes_attributes_of_your_own(node):
     p = node(1)
-    p.m = 0.25
-    assert p.m == 0.25
+    p.m = p.g = 0.25
+    (3 * p).backward()
+    assert (p.m, p.g, p.grad) == (0.25, 0.25, 3)
 
 
 @pytest.mark.parametrize(
