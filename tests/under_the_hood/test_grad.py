@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import micrograd_nn as nn
-from micrograd_nn import MLP, Neuron, Value, grad
+from micrograd_nn import MLP, Neuron, Value, grad, tanh
+from micrograd_nn.tensor import Tensor
 
 
 def test_grad_refuses_a_function_that_reaches_a_parameter_by_another_way():
@@ -79,3 +80,16 @@ def test_a_node_put_into_data_is_named_with_a_remedy_that_works(f):
         f(x)
     y.data -= grad(f)(y).data
     assert type(f(y).data) is float
+
+
+def test_grad_is_for_scalars_only():
+    for attempt in (lambda: grad(tanh)(Tensor([1])), lambda: grad(lambda x: Tensor(1))(1)):
+        with pytest.raises(TypeError, match="scalar"):
+            attempt()
+
+
+def test_grad_by_weights_needs_a_model_built_from_the_argument():
+    neuron = Neuron.from_weights([2], 0, "identity")
+    with pytest.raises(ValueError, match="from_weights"):
+        grad(lambda w: neuron([3]))(neuron.w)
+    assert grad(lambda w: Neuron.from_weights(w, 0, "identity")([3]))(neuron.w) == [3]

@@ -4,11 +4,9 @@ import numpy as np
 import pytest
 
 from micrograd_nn import (
-    Neuron,
     Op,
     cross_entropy,
     exp,
-    grad,
     gradcheck,
     log,
     ops,
@@ -70,12 +68,6 @@ def test_for_a_tensor_the_entry_is_named_and_no_gradient_is_touched():
     assert not bystander.grad.any()
 
 
-def test_grad_is_for_scalars_only():
-    for attempt in (lambda: grad(tanh)(Tensor([1])), lambda: grad(lambda x: Tensor(1))(1)):
-        with pytest.raises(TypeError, match="scalar"):
-            attempt()
-
-
 def test_a_model_is_checked_through_its_own_parameters_and_left_as_it_was(backend):
     flipped = Op("flipped", exp, lambda y, x: (-y,))
     right, wrong = backend(2, [2, 1], seed=0), backend(2, [2, 1], flipped, seed=0)
@@ -83,10 +75,3 @@ def test_a_model_is_checked_through_its_own_parameters_and_left_as_it_was(backen
     with pytest.raises(AssertionError, match="sign looks flipped"):
         gradcheck(lambda _: wrong([1, 2]) ** 2, wrong.parameters())
     assert right.matrices() == wrong.matrices() == backend(2, [2, 1], seed=0).matrices()
-
-
-def test_grad_by_weights_needs_a_model_built_from_the_argument():
-    neuron = Neuron.from_weights([2], 0, "identity")
-    with pytest.raises(ValueError, match="from_weights"):
-        grad(lambda w: neuron([3]))(neuron.w)
-    assert grad(lambda w: Neuron.from_weights(w, 0, "identity")([3]))(neuron.w) == [3]
