@@ -104,10 +104,10 @@ show(figure, "05_pieces.png")
 # Do `demos/exercises/06_realization.py`.
 #
 # Then read the library's networks. In `micrograd_nn/model.py`, read as far as `zero_grad`. In
-# `micrograd_nn/nn.py`, read the opening, and the `__init__` and `forward` of `Neuron`, `Layer` and
-# `MLP`, with the one page beside you.
+# `micrograd_nn/nn.py`, read the opening, and `Neuron`, `Layer` and `MLP`, each as far as the end of
+# `forward`. Why is all this longer than the one page? The part "From the page to the core" of
+# `docs/architecture.md` shows what each addition mends.
 #
 # Go on to lesson 6, `demos/06_moons.py`.
 #
-# Further reading: `docs/architecture.md` shows what goes wrong on the one page without each thing
-# that the core adds. `tests/test_06_networks.py` has networks to check by hand.
+# Further reading: `tests/test_06_networks.py` has networks to check by hand.

@@ -193,8 +193,8 @@ print(f"Our validation set scores {ours:.2f}, which is {luck}.")
 #
 # ## Try it
 #
-# 1. More data helps too. Swap the names `training` and `test` where the patients are split, so that
-#    262 are trained on. What happens to the gap between the two curves with no remedy?
+# 1. Would more data cure it? Swap the names `training` and `test` where the patients are split, so
+#    that 262 are trained on. Watch the two curves with no remedy.
 # 2. In place of 0.1, try a weight decay of 0.001, and of 10. What goes wrong each time?
 #
 # The answers are in `demos/answers/08.md`.

@@ -159,6 +159,6 @@ show(figure, "11_digits.png")
 #
 # Go on to lesson 12, `demos/12_forward_mode.py`.
 #
-# Further reading: `micrograd_nn/tensor/slopes.py` is the chain rule for arrays. Then come
+# Further reading: `micrograd_nn/tensor/chain_rule.py` is the chain rule for arrays. Then come
 # `micrograd_nn/tensor/tensor.py`, `micrograd_nn/tensor/shapes.py` and
 # `micrograd_nn/training/losses.py`.

@@ -52,10 +52,11 @@ def test_a_mean_shares_the_gradient_out_and_a_max_gives_it_to_the_winners():
     assert x.grad.tolist() == [[0, 0.5], [0.25, 0.25]]
 
 
-def test_a_loss_never_broadcasts():
-    """A column minus a row would compare every output with every target, and give 3.11."""
-    with pytest.raises(ValueError, match=r"\(3, 1\).*\(3,\)"):
-        mse(Tensor([[1], [2], [4]]), [1, 2, 4])
+def test_a_loss_pairs_each_output_with_its_own_target_and_never_broadcasts():
+    """In NumPy, a column minus a flat list would meet every target with every output: 3.11."""
+    assert mse(Tensor([[1], [2], [4]]), [1, 2, 4]).item() == 0
+    with pytest.raises(ValueError, match=r"\(3, 2\).*\(3,\)"):
+        mse(Tensor([[1, 1], [2, 2], [4, 4]]), [1, 2, 4])
 
 
 def test_a_tensor_layer_is_a_x_minus_b_for_each_row():

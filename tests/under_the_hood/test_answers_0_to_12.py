@@ -252,11 +252,13 @@ def test_answer_07_4_on_shuffled_diagnoses_nothing_beats_the_majority(seed):
 
 @slow
 @on_every_third_seed
-def test_answer_08_1_more_patients_narrow_the_gap(seed):
+def test_answer_08_1_three_times_the_patients_are_still_overfitted(seed):
     swap = ("training, validation, test =", "test, validation, training =")
     few, many = (run("08", *edits, seed=seed, until="EPOCHS = ") for edits in ([], [swap]))
-    (a, b), (c, d) = (figures(found["printed"], "loss #.*loss #") for found in (few, many))
-    assert len(many["training"]) == 262 and c > a and 0 < d - c < b - a
+    (before, _), (after, validation) = (
+        figures(found["printed"], "loss #.*loss #") for found in (few, many)
+    )
+    assert len(many["training"]) == 262 and before < after < validation / 1.5
 
 
 @slow
