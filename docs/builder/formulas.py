@@ -14,8 +14,8 @@ SIGN = "[=≈≠<>≤≥←→+−·×/]"
 
 # Within a sentence, a formula is made of these pieces, with brackets and signs.
 PIECE = rf"""(?:
-    \d++(?:[.,]\d+)*+(?!e\d) | (?<![A-Za-z])[A-Za-z]\d*+(?![A-Za-z]) | [α-ωΑ-Ωℝ√∂…′¼½¾\u0302]
-    | {SUB}+ | {SUP}+ | [_^](?:{GROUP}|[A-Za-z0-9σ]++)
+    \d++(?:[.,]\d+)*+(?:e[-+]?\d+)?+ | (?<![A-Za-z])[A-Za-z]\d*+(?![A-Za-z])
+    | [α-ωΑ-Ωℝ√∂…′¼½¾\u0302] | {SUB}+ | {SUP}+ | [_^](?:{GROUP}|[A-Za-z0-9σ]++)
     | ln\s(?=\d|softmax) | (?:sin|cosh?|tanh|ln)²?\s(?=\d?[b-z](?![-A-Za-z])) | lr\b
     | (?:(?<=[∂·])|(?<=[·×]\s)){WORD} | {WORD}(?=\(|{SUP}|\s?[·×=]\s?[\w(−])  # no other word
 )"""
@@ -34,7 +34,9 @@ PROSE = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 # What follows a and A when they are names, and never follows them when they are articles.
-NO_NOUN = re.compile(r"[,.:;?)']|\s+(and|or|is|has|have|by|in|to|with|the|that|where|reaches)\b")
+NO_NOUN = re.compile(
+    r"[,.:;?)']|\s+(and|or|is|has|have|by|in|to|with|the|that|where|it|gets|reaches)\b"
+)
 
 OPERAND = rf"(?:{GROUP}|\[[^\]]*\]|[^\s()\[\]·/,=+−×])+"
 PART = re.compile(
@@ -43,7 +45,8 @@ PART = re.compile(
     | (?P<gap>\ {{3,}}|(?<=[,:])\ \ ) | (?P<hat>[a-z])\u0302
     | (?P<thin>(?<=[\w)])\ (?=[\w(](?![A-Za-z])))
     | (?P<text>(?:(?<=[\w),])\ )?{WORD}(?:\ (?:a\ )?{WORD})*(?:\ (?=[\w(]))?
-      | \d+(?:,\d\d\d)+ | (?<![\w)\]])[−+](?=[^\s=]) | (?<=\S)[−+/](?=\S) | \ −=\ )
+      | \d+(?:,\d\d\d)+ | [\d.]+e[-+]?\d+
+      | (?<![\w)\]])[−+](?=[^\s=]) | (?<=\S)[−+/](?=\S) | \ −=\ )
     | [^A-Za-z0-9α-ω\ ()\[\]+=<>,./|!]""",
     re.VERBOSE,
 )
@@ -64,7 +67,8 @@ def typeset(markdown: str) -> str:
             lines = [tex(line.strip(), stacked=True) for line in block.splitlines()]
             return "\n".join(f"{indent}$${line}$$\n" for line in lines)
         formula = " ".join((found["inline"] or "").split())
-        is_plain = re.fullmatch(r"\(?([−+±]?[\d.,…¼½¾]*|[a-z]\d+|Σ)\)?", formula)  # 2.5, or h1
+        # A number alone stays as it is, and so does a name such as h1.
+        is_plain = re.fullmatch(r"\(?([−+±]?[\d.,…¼½¾]*(e[-+]?\d+)?|[a-z]\d+|Σ)\)?", formula)
         is_article = formula in ("a", "A") and not NO_NOUN.match(markdown, found.end("inline"))
         if is_plain or is_article or formula == "I":
             return found[0]

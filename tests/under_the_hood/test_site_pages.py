@@ -32,6 +32,7 @@ def test_a_displayed_formula_keeps_its_meaning(written, typeset_as):
 
 def test_words_are_upright_and_keep_their_spaces():
     assert tex("rate of y = ln p") == r"\text{rate of }y = \text{ln }p"
+    assert tex("h = 1e-6") == r"h = \text{1e-6}"
 
 
 @pytest.mark.parametrize(
@@ -39,6 +40,7 @@ def test_words_are_upright_and_keep_their_spaces():
     [
         ("Take y = a·b + a, in two steps.", ["y = a·b + a"]),
         ("It needs w₁ + w₂ >\nb.", ["w₁ + w₂ > b"]),
+        ("With h = 1e-6, e gets 1.", ["h = 1e-6", "e"]),
         ("A nudge to a reaches y.", ["a", "y"]),
         ("It is −lr · gradient², or −t ln p.", ["−lr · gradient²", "−t ln p"]),
         ("Then A x is a 6 × 6 table (of N).", ["A x", "6 × 6", "N"]),
