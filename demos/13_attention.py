@@ -185,7 +185,7 @@ train(fixed, follow)
 # The score of place i for place j is the dot product of i's query and j's key. It is large when the
 # two are positive in the same entries, and negative in the same entries.
 #
-#     score = query · key / √16
+#     score = (query · key) / √16
 #
 # Dividing by √16 keeps the first scores small, where softmax still has a slope. This is
 # *attention*, the idea at the heart of language models. The rest of the model stays as it was.
