@@ -18,6 +18,7 @@ extensions = ["myst_nb"]
 nb_execution_mode = "off"  # outputs.py has run the lessons
 nb_output_stderr = "remove"  # such as matplotlib's note that it is listing the fonts
 myst_enable_extensions = ["colon_fence", "dollarmath"]
+myst_dmath_allow_space = False  # so that "$5 or $6" is no formula
 myst_heading_anchors = 3
 smartquotes = False  # or --seed would get a dash
 highlight_language = "text"

@@ -68,9 +68,7 @@ def shown() -> set[str]:
 
 @cache
 def notebooks() -> list[str]:
-    return sorted(
-        {row.lesson for row in rows() if row.lesson.endswith(".py")} | {*files(EXERCISES)}
-    )
+    return sorted({*(row.lesson for row in rows()), *files(EXERCISES)})
 
 
 @cache
@@ -87,7 +85,8 @@ def rows() -> list[Row]:
             cells.append({name: words for words, name in links if name in unplaced})
             unplaced -= set(cells[-1])
         if len(cells) == 4:
-            found += [Row(length, name, words, *cells[1:]) for name, words in cells[0].items()]
+            scripts = [name for name in cells[0] if name.endswith(".py")]
+            found += [Row(length, name, cells[0][name], *cells[1:]) for name in scripts]
     others = [name for name in files(LESSONS) if name in unplaced]
     return found + [Row("More lessons", name, Path(name).stem, {}, {}, {}) for name in others]
 

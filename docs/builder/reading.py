@@ -17,6 +17,10 @@ from .steps import python, step, write
 Link = Callable[[str], str]  # from a file's name to its page, if it has one
 
 GLOSSARY, GUIDE = "docs/glossary.md", "demos/exercises/README.md"
+REFERENCE = {
+    GLOSSARY: "Glossary", GUIDE: "All exercises", "README.md": "On your own computer",
+    "docs": "Manual", "micrograd_nn": "Source",
+}  # fmt: skip
 WITH_FORMULAS = (GLOSSARY, "docs/mathematics.md", "demos/answers/")
 FONT = "@fontsource/stix-two-math@5.3.0", ["files/stix-two-math-latin-400-normal.woff2", "LICENSE"]
 
@@ -79,7 +83,7 @@ def first_page(link: Link) -> str:
     text = course.with_links(text, "README.md", link)
     for length in dict.fromkeys(row.length for row in course.rows()):
         text += toctree({r.lesson: r.title for r in course.rows() if r.length == length}, length)
-    return f"---\nhide-toc: true\n---\n{text}{toctree(reference(), 'Reference')}"
+    return f"---\nhide-toc: true\n---\n{text}{toctree(REFERENCE, 'Reference')}"
 
 
 def markdown(name: str, link: Link) -> str:
@@ -99,7 +103,10 @@ def markdown(name: str, link: Link) -> str:
         fence = "`" * 8  # longer than any that the file holds
         text = f"# `{name}`\n\n{fence}{{code-block}} {language}\n:linenos:\n\n"
         text += f"{course.read(name)}\n{fence}\n"
-    if name in reference() or name in manual() or any(name in under(r) for r in course.rows()):
+    if name == GUIDE:  # it takes the exercises that are in no row
+        placed = {exercise for row in course.rows() for exercise in under(row)}
+        text += toctree({x: "" for x in files(EXERCISES) if x not in placed})
+    if name in REFERENCE or name in manual() or any(name in under(r) for r in course.rows()):
         return text
     hidden = "" if fnmatch(name, "micrograd_nn/*.py") else "nosearch: true\n"  # as are solutions
     return f"---\norphan: true\n{hidden}---\n{text}"
@@ -108,12 +115,11 @@ def markdown(name: str, link: Link) -> str:
 def glossary(text: str) -> str:
     """The table as a glossary of Sphinx's, in which a search finds each term."""
     entries = ""
-    lessons = {str(int(Path(name).name[:2])): f"../{name}" for name in files(course.LESSONS)}
+    lessons = {re.findall(r"/0*(\d+)", name)[0]: f"../{name}" for name in files(course.LESSONS)}
     for words, meaning, numbers in re.findall(r"(?m)^\| (.*) \| (.*) \|(.*)\|$", text)[1:]:
-        links = [
-            f"[Lesson&nbsp;{n}]({lessons[n]})" for n in re.findall(r"\d+", numbers) if n in lessons
-        ]
-        entries += words.replace(", ", "\n") + f"\n  {meaning}. {', '.join(links)}\n\n"
+        known = [n for n in re.findall(r"\d+", numbers) if n in lessons]
+        links = ", ".join(f"[Lesson&nbsp;{n}]({lessons[n]})" for n in known)
+        entries += words.replace(", ", "\n") + f"\n  {meaning}. {links}\n\n"
     return f"{text.partition('|')[0]}:::{{glossary}}\n{entries}:::\n"
 
 
@@ -123,20 +129,8 @@ def glossary(text: str) -> str:
 def under(row: Row) -> dict[str, str]:
     """A lesson's exercises and reading. Further reading in the manual stays in the manual."""
     reading = {name: f"Reading: {words}" for name, words in row.reading.items()}
-    further = {name: f"Further: {words}" for name, words in row.further.items()}
-    return dict.fromkeys(row.exercises, "") | reading | {
-        name: words for name, words in further.items() if name.endswith(".py")
-    }  # fmt: skip
-
-
-def reference() -> dict[str, str]:
-    return {
-        GLOSSARY: "",
-        GUIDE: "All exercises",
-        "README.md": "On your own computer",
-        "docs": "",
-        "micrograd_nn": "Source",
-    }
+    further = {name: f"Further: {x}" for name, x in row.further.items() if name.endswith(".py")}
+    return dict.fromkeys(row.exercises, "") | reading | further
 
 
 def manual() -> list[str]:

@@ -1,10 +1,16 @@
 """Graphs need only Graphviz, and the DOT that we write says what was meant."""
 
+import os
 import subprocess
 import sys
 
 import pygraphviz
+import pytest
 
+from micrograd_nn import (
+    Value,
+)
+from micrograd_nn.viz import draw
 from micrograd_nn.viz.picture import Dot, text
 
 
@@ -35,3 +41,63 @@ from micrograd_nn.viz import plot_activations
     done = subprocess.run([sys.executable, "-c", code], cwd=project, capture_output=True, text=True)
     assert done.stdout.split() == ["<div", "<div", "<ifr"]
     assert "micrograd_nn[viz]" in done.stderr.splitlines()[-1]
+
+
+def python(code, **environment):
+    command = [sys.executable, "-c", "from micrograd_nn import *\n" + code]
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+
+
+def test_plots_work_where_graphviz_cannot_load_and_drawing_names_the_library(tmp_path):
+    (tmp_path / "pygraphviz.py").write_text("raise ImportError('libXrender.so.1: cannot open')")
+    code = """
+from micrograd_nn.viz import *
+model, X, y = MLP(2, [2, 1], seed=0), [[0, 0], [1, 1]], [0, 1]
+model(X[1]).backward()
+plot_activations(), plot_learning_curves([2, 1]), plot_gradient_sizes(model)
+plot_decision_boundary(model, X, y), animate_training([model], X, y)._repr_html_()
+draw(model)
+"""
+    last_line = python(code, PYTHONPATH=str(tmp_path), MPLBACKEND="Agg").stderr.splitlines()[-1]
+    assert "libXrender.so.1" in last_line and "apt install" in last_line
+    assert "extra" not in last_line
+
+
+def test_values_and_models_are_drawn_without_numpy_and_matplotlib():
+    code = """
+import sys
+sys.modules["numpy"] = sys.modules["matplotlib"] = sys.modules["PIL"] = None
+from micrograd_nn.viz import draw, step_through
+model = MLP(2, [4, 1], output_activation="sigmoid")
+y = bce(model([1, 2]), 1)
+print(draw(model)._repr_html_(), draw(y)._repr_html_(), step_through(y).html, "done")
+"""
+    run = python(code)
+    assert run.stdout.endswith("done\n"), run.stderr
+
+
+def test_without_pygraphviz_drawing_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    with pytest.raises(ImportError, match=r"micrograd_nn\[viz\]"):
+        draw(Value(1))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have fonts")
+def test_a_missing_font_is_named_and_the_old_picture_kept(tmp_path):
+    settings, picture = tmp_path / "fonts.conf", tmp_path / "a.png"
+    settings.write_text("<fontconfig></fontconfig>")
+    picture.write_text("old")
+    code = f"from micrograd_nn.viz import draw; draw(Value(1)).save({str(picture)!r})"
+    assert "finds no font" in python(code, FONTCONFIG_FILE=str(settings)).stderr
+    assert picture.read_text() == "old" and len(list(tmp_path.iterdir())) == 2
+
+
+def test_drawing_works_with_the_error_stream_closed():
+    code = """
+import os, sys
+os.close(2)
+sys.stderr = None
+from micrograd_nn.viz import draw
+print(draw(Value(1, "hello"))._repr_svg_())
+"""
+    assert ">hello<" in python(code).stdout

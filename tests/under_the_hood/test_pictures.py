@@ -1,18 +1,13 @@
 """Tables, pictures and plots: users' text stays text, and the numbers are the engine's."""
 
 import html
-import io
-import json
-import os
 import re
-import subprocess
-import sys
 from xml.etree import ElementTree
 
 import matplotlib.pyplot as plt
-import mpmath
 import numpy as np
 import pytest
+from picture_texts import drawn, texts
 from pygraphviz import AGraph
 
 from micrograd_nn import (
@@ -23,11 +18,8 @@ from micrograd_nn import (
     Neuron,
     Value,
     bce,
-    bce_with_logits,
-    cross_entropy,
     explain,
     mse,
-    sigmoid,
     softmax,
     viz,
 )
@@ -36,23 +28,6 @@ from micrograd_nn.viz import draw, step_through
 
 plt.switch_backend("Agg")
 LABELS = ['say "hi"', "{a|b}", r"a\Nb\\n" + "\\", "$x$ ${steps}", "</script><script>", "αβ &amp;"]
-
-
-def texts(picture):
-    return [
-        text.text for text in ElementTree.fromstring(picture._repr_svg_()).findall(".//{*}text")
-    ]
-
-
-def drawn(picture, kind):
-    """The picture's nodes or edges, by their titles."""
-    groups = ElementTree.fromstring(picture._repr_svg_()).findall(f".//{{*}}g[@class='{kind}']")
-    return {group.find("{*}title").text: group for group in groups}
-
-
-def captions(y):
-    slides = json.loads(re.search(r"slides = (\[.*\]), last", step_through(y).html)[1])
-    return ["<small>".join([html.unescape(slide["caption"]), *slide["notes"]]) for slide in slides]
 
 
 @pytest.fixture
@@ -69,18 +44,6 @@ def test_a_label_appears_as_typed(label, ax):
     assert label in texts(draw(Network([label], {"h": (Neuron(1), [label])}, ["h"])))
     (entry,) = viz.plot_learning_curves({label: [2, 1]}, ax).get_legend().get_texts()
     assert entry.get_text() == label and not entry.get_parse_math()
-
-
-def test_the_table_prints_on_a_terminal_without_unicode(monkeypatch):
-    terminal = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
-    monkeypatch.setattr(sys, "stdout", terminal)
-    print(explain(Value(2, "α") ** 2), flush=True)
-    assert rb"y = \u03b1 ** 2" in terminal.buffer.getvalue()
-
-
-def test_no_two_nodes_share_a_name():
-    y = Value(1, "x1") * Value(2) + Value(3, "y") * Value(4, "y")
-    assert len(set(explain(y).names.values())) == 7
 
 
 def test_the_picture_shows_values_gradients_slopes_and_constants():
@@ -256,80 +219,6 @@ def test_a_page_is_refused_if_a_step_would_not_fit_on_a_screen():
         step_through(y)
 
 
-@pytest.mark.parametrize(
-    ("y", "caption"),
-    [
-        (Value(12345) - Value(12340), "12345 - 12340 = 5"),
-        (Value(1.00001) - 1, "1.00001 - 1 = 1e-05"),
-        (Value(1, "a") - 0.99999, "a - 0.99999 = 1 - 0.99999 = 1e-05"),
-        (Value(1.00001).log(), "log(1.00001) = 1e-05"),
-        (Neuron.from_weights([1, 2, 3, 4], 9, "relu")([5, 6, 7, 8]), "3*7 + 4*8 - 9 = 61"),
-    ],
-)
-def test_a_caption_has_every_term_and_the_digits_that_matter(y, caption):
-    assert caption in step_through(y).html
-
-
-def test_a_caption_adds_up_the_paths_that_meet():
-    a = Value(3, "a")
-    assert captions(a * a + a)[-1].endswith("Earlier edges gave 4, so the total is 4 + 3 = 7")
-
-
-def everywhere(y):
-    """What the table, the picture and the page say, each as one line."""
-    said = [str(explain(y)), " ".join(texts(draw(y))), " ".join(captions(y))]
-    return [" ".join(words.split()) for words in said]
-
-
-@pytest.mark.parametrize(
-    ("t", "formula"),
-    [(1, "-log(p)"), (0, "-log(1 - p)"), (0.25, "-0.25*log(p) - (1 - 0.25)*log(1 - p)")],
-)
-def test_bce_is_written_as_in_the_book_and_its_edge_of_slope_0_is_explained(t, formula):
-    p = sigmoid(Value(1.76, "z"))
-    p.label = "p"
-    for words in everywhere(bce(p, t)):
-        assert f"y = {formula}" in words and words.count("that edge has slope 0") >= 1
-
-
-@pytest.mark.parametrize("t", [0, 0.25, 1])
-@pytest.mark.parametrize("z", [-800, -40, -1.76, 0.3, 40.123456])
-def test_bces_caption_can_be_redone_even_where_the_probability_is_rounded(z, t):
-    line = captions(bce(sigmoid(Value(z)), t))[2].split("<small>")[0]
-    *_, arithmetic, result = line.split(" = ")
-    with mpmath.workdps(400):
-        exact = eval(arithmetic, {"log": mpmath.log, "sigmoid": mpmath.sigmoid})
-    assert float(exact) == pytest.approx(float(result), rel=1e-3, abs=0)
-
-
-def test_bce_of_any_other_probability_explains_its_steps_with_0_and_1():
-    for words in everywhere(bce(Value(0.8, "p"), 1)):
-        assert "v6 = log(1 + v5)" in words and "switches one half off" in words
-
-
-@pytest.mark.parametrize("loss", [lambda z: cross_entropy(z, 0), lambda z: softmax(z)[0]])
-def test_subtracting_the_largest_logit_is_explained(loss):
-    table, picture, page = everywhere(loss([Value(1, "a"), Value(2, "b"), Value(0, "c")]))
-    reason = "the largest logit is subtracted from every logit, itself too"
-    assert table.count(reason) == picture.count(reason) == 1
-    assert re.search(rf"exp\(b - b\) = exp\(2 - 2\) = 1<small>[^<]*{reason}", page)
-
-
-@pytest.mark.parametrize(("k", "logit"), [(0, "a"), (1, "b")])
-def test_the_true_class_is_named_where_its_logit_is_subtracted(k, logit):
-    y = cross_entropy([Value(1, "a"), Value(2, "b")], k)
-    note = f"The true class is {k}, and its logit is {logit}."
-    assert all(note in words for words in everywhere(y))
-    assert note in next(step for step in captions(y) if f"= b - {logit} =" in step)
-
-
-def test_bce_with_logits_explains_its_softplus_and_a_neurons_softplus_needs_no_note():
-    y = bce_with_logits(Value(2, "z"), 1)
-    assert all("those two are -log(p) and -log(1 - p)" in words for words in everywhere(y))
-    assert "-log(p)" in next(step for step in captions(y) if "= softplus(" in step)
-    assert not any("bce" in words for words in everywhere(Neuron(1, "softplus")([1])))
-
-
 @pytest.mark.parametrize("subject", [MLP(2, [2, 1]), Value(1) * 2, MLP(2, [4, 1])([1, 2])])
 def test_each_line_of_a_caption_is_one_piece_of_text(subject):
     """Each piece has a fixed place, so in another font several would leave gaps."""
@@ -353,87 +242,7 @@ def test_a_graphs_alternative_text_says_what_it_computes():
     assert html.unescape(re.search('alt="(.*?)"', tag)[1]) == 'The graph of y = "a" * 3'
 
 
-def test_a_tensors_picture_writes_a_layer_and_bce_as_formulas():
-    shown = texts(draw(bce(TensorLayer(2, 1, "sigmoid")([[1, 2]]), [[1]])))
-    assert "v1 = A x − b" in shown and any("*log(" in words for words in shown)
-
-
-def test_explain_has_every_term_and_the_digits_that_matter():
-    assert "w[2]*7 + w[3]*8 - b" in str(explain(Neuron(4)([5, 6, 7, 8])))
-    a = Value(1, "a")
-    last_row = str(explain(a * 1.00001 - a)).splitlines()[-1]
-    assert " ".join(last_row.split()).endswith("x 1.00001 = 1.00001 1e-05 <- adds to -1")
-
-
-def test_every_sum_and_product_on_a_lecture_page_can_be_redone_from_its_digits():
-    page = " ; ".join(captions(mse(MLP(3, [4, 4, 1], seed=0)([2, 3, -1]), 1)))
-    sums = re.findall(r"(?:= |<td>|total )([-+*×()\d.e ]+) = (-?[\d.e-]+)", page)
-    assert len(sums) > 80  # 71 edges, 12 totals, and the forward pass
-    for arithmetic, result in sums:
-        assert eval(arithmetic.replace("×", "*")) == pytest.approx(float(result), rel=1e-3)
-
-
 def test_a_page_is_not_saved_under_a_pictures_name(tmp_path):
     with pytest.raises(ValueError, match=r"\.html"):
         step_through(Value(1) * 2).save(tmp_path / "page.png")
     assert not any(tmp_path.iterdir())
-
-
-def python(code, **environment):
-    command = [sys.executable, "-c", "from micrograd_nn import *\n" + code]
-    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
-
-
-def test_plots_work_where_graphviz_cannot_load_and_drawing_names_the_library(tmp_path):
-    (tmp_path / "pygraphviz.py").write_text("raise ImportError('libXrender.so.1: cannot open')")
-    code = """
-from micrograd_nn.viz import *
-model, X, y = MLP(2, [2, 1], seed=0), [[0, 0], [1, 1]], [0, 1]
-model(X[1]).backward()
-plot_activations(), plot_learning_curves([2, 1]), plot_gradient_sizes(model)
-plot_decision_boundary(model, X, y), animate_training([model], X, y)._repr_html_()
-draw(model)
-"""
-    last_line = python(code, PYTHONPATH=str(tmp_path), MPLBACKEND="Agg").stderr.splitlines()[-1]
-    assert "libXrender.so.1" in last_line and "apt install" in last_line
-    assert "extra" not in last_line
-
-
-def test_values_and_models_are_drawn_without_numpy_and_matplotlib():
-    code = """
-import sys
-sys.modules["numpy"] = sys.modules["matplotlib"] = sys.modules["PIL"] = None
-from micrograd_nn.viz import draw, step_through
-model = MLP(2, [4, 1], output_activation="sigmoid")
-y = bce(model([1, 2]), 1)
-print(draw(model)._repr_html_(), draw(y)._repr_html_(), step_through(y).html, "done")
-"""
-    run = python(code)
-    assert run.stdout.endswith("done\n"), run.stderr
-
-
-def test_without_pygraphviz_drawing_names_the_extra(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pygraphviz", None)
-    with pytest.raises(ImportError, match=r"micrograd_nn\[viz\]"):
-        draw(Value(1))
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have fonts")
-def test_a_missing_font_is_named_and_the_old_picture_kept(tmp_path):
-    settings, picture = tmp_path / "fonts.conf", tmp_path / "a.png"
-    settings.write_text("<fontconfig></fontconfig>")
-    picture.write_text("old")
-    code = f"from micrograd_nn.viz import draw; draw(Value(1)).save({str(picture)!r})"
-    assert "finds no font" in python(code, FONTCONFIG_FILE=str(settings)).stderr
-    assert picture.read_text() == "old" and len(list(tmp_path.iterdir())) == 2
-
-
-def test_drawing_works_with_the_error_stream_closed():
-    code = """
-import os, sys
-os.close(2)
-sys.stderr = None
-from micrograd_nn.viz import draw
-print(draw(Value(1, "hello"))._repr_svg_())
-"""
-    assert ">hello<" in python(code).stdout
