@@ -18,4 +18,5 @@ def test_every_item_has_an_answer_and_a_check(lesson):
     assert f"`demos/answers/{lesson}.md`" in section
     answers = (DEMOS / "answers" / f"{lesson}.md").read_text("utf-8")
     assert re.findall(r"(?m)^(\d+)\. ", answers) == items
+    assert not re.search(r"(?m)^(\d+\.)? +\d+\. ", answers), "Markdown would start an inner list"
     assert set(re.findall(rf"(?m)^def test_answer_{lesson}_(\d+)_", TESTS)) == set(items)
