@@ -33,8 +33,9 @@ options = start(__name__)
 #
 # The weights and the bias are the adjustable numbers. Together they are called *parameters*.
 #
-# (In the code, `zip(w, x)` pairs each weight with its input. Notes such as `b: float` and
-# `-> float` only tell the reader what goes in and what comes out.)
+# (In the code, `zip(w, x)` pairs each weight with its input, and `sum(… for …)` adds up one term
+# for each pair. Notes such as `b: float` and `-> float` only tell the reader what goes in and what
+# comes out.)
 
 
 # %%
@@ -44,7 +45,8 @@ def neuron(x: list[float], w: list[float], b: float) -> float:
 
 
 print("Go for a walk? Sun counts for it (weight 2), and wind against it (weight -1).")
-for sun, wind in [(1, 0), (1, 1), (0, 1)]:
+print("A positive answer means go, and a negative one means stay at home.")
+for sun, wind in [(1, 0), (1, 1), (0, 0), (0, 1)]:
     print(f"  sun {sun}, wind {wind}: {neuron([sun, wind], w=[2, -1], b=0.5):+.2f}")
 
 # %% [markdown]
@@ -74,7 +76,7 @@ def loss(w: float) -> float:
 
 
 # %%
-def gradient(w: float, h: float = 1e-6) -> float:
+def gradient(w: float, h: float = 1e-6) -> float:  # 1e-6 is 0.000001
     return (loss(w + h) - loss(w)) / h
 
 

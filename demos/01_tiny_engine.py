@@ -32,6 +32,8 @@ random.seed(start(__name__).seed)
 # %% [markdown]
 # ## The engine
 #
+# An *engine* is the code that finds gradients.
+#
 # Let every number remember two things: the numbers that it was made from (its *inputs*), and its
 # slope for each. Such a number is a *node*, and nodes that point to their inputs form a *graph*. A
 # node with no inputs, such as a weight, is a *leaf*.
@@ -41,8 +43,10 @@ random.seed(start(__name__).seed)
 # *forward pass*. The *backward pass*, or *backpropagation*, then walks from the result back to the
 # start, handing on gradients.
 #
-# (Two points of Python. `(self,)` is a tuple with one entry. And `visit` calls itself: it lists a
-# node's inputs, and their inputs, before it lists the node.)
+# Three points of Python. `(self,)` is a tuple with one entry, and the note `tuple["Value", ...]`
+# means a tuple of any number of Values. A `set` holds each thing once, so `seen` tells us where we
+# have been. And `visit` calls itself: it lists a node's inputs, and their inputs, before it lists
+# the node. For y = a·b + a, the list comes out as a, b, u, y.
 
 
 # %%
@@ -109,7 +113,7 @@ print(f"y = a*b + a = {y.data}; dy/da = b + 1 = {a.grad}; dy/db = a = {b.grad}")
 #
 # This is lesson 0's gradient descent, but one `backward()` gives the gradients of all the
 # parameters at once. Since `backward` *adds* to `.grad`, each step must first set the old gradients
-# back to 0.
+# back to 0. Our `*` and `-` need a Value on both sides, so even a fixed number is wrapped in one.
 
 # %%
 print("\nTeach the neuron tanh(w*x - b) to answer 0.8 when x is 0.5:")
@@ -142,16 +146,17 @@ for step in range(31):
 # several examples, the loss is the sum of their squared misses.
 #
 # The engine needs nothing new for this. A network is only a longer formula, and the same loop
-# trains it. `demos/one_page.py` does that, with this very `Value`. It uses a little more Python:
+# trains it. `demos/one_page.py` does that, with this very `Value`. In it, `nin` is a number of
+# inputs, `nout` one of outputs, and `nouts` has one for each layer. It uses a little more Python:
 #
 # | Python | Meaning |
 # |---|---|
 # | `def __call__(self, x)` | `neuron(x)` runs this method, as `a * b` runs `__mul__` |
-# | `sum(values, start=Value(0.0))` | Add them up. A plain 0 could not be added to a Value |
+# | `nouts[:-1]`, `nouts[-1]` | All the entries but the last; the last |
+# | `[output] = model(x)` | Take the one entry out of a list |
 # | `[*w, b]` | A list of all the entries of w, and then b |
 # | `[p for ps in lists for p in ps]` | Two loops, one inside the other, that fill one list |
 # | `Value.tanh` | The method as a function: `Value.tanh(z)` is `z.tanh()` |
-# | `lambda z: z` | A function without a name. This one gives back what it is given |
 # | `Callable[[Value], Value]` | A note for the reader: a function from one Value to another |
 # | `if __name__ == "__main__":` | Do this when the file is run, but not when it is imported |
 #
@@ -173,5 +178,5 @@ for step in range(31):
 # Do `demos/exercises/01_chain_rule_by_hand.py`. Then write the two halves of `backward` from
 # memory, in `demos/exercises/03_topological_order.py` and `demos/exercises/04_backward.py`.
 #
-# Go on to `demos/one_page.py`: run it, and read it from `Neuron` on. That ends the afternoon. The
-# weekend starts with lesson 2, `demos/02_chain_rule.py`.
+# Go on to `demos/one_page.py`: run it, read it from `Activation` on, and do item 5 above. That ends
+# the afternoon. The weekend starts with lesson 2, `demos/02_chain_rule.py`.

@@ -106,7 +106,8 @@ for z in (-1, 0, 1):
 #
 # To the engine, an activation is an *operation*, like + or ·. An `Op` holds its name and two
 # functions. One gives the value y. The other is given y and the inputs, and returns a tuple with
-# one slope for each input.
+# one slope for each input. We write that one with `lambda`, which makes a function without a name:
+# `lambda y, z: (2 * z,)` takes y and z, and returns `(2 * z,)`.
 #
 # Let us add z / √(1 + z²), another smooth step. The engine believes whatever slope we give it, and
 # a wrong one raises no error. If its sign is right, the network may even train nearly as well, so a

@@ -61,20 +61,23 @@ class Value:
 Activation = Callable[[Value], Value]  # σ: any function from one Value to another
 
 
+def identity(z: Value) -> Value:
+    return z
+
+
 class Neuron:
-    """σ(w₁x₁ + … + wₙxₙ − b): a weighted sum, less a threshold b, bent by the activation σ."""
+    """σ(w₁x₁ + … + wₙxₙ − b), for `nin` inputs: a weighted sum, less a threshold, bent by σ."""
 
     def __init__(self, nin: int, activation: Activation = Value.tanh) -> None:
-        # Random weights make neurons differ. The more inputs, the smaller each weight starts.
-        size = math.sqrt(6 / nin)
-        self.w = [Value(random.uniform(-size, size)) for _ in range(nin)]
+        self.w = [Value(random.uniform(-1, 1)) for _ in range(nin)]  # so that neurons differ
         self.b = Value(0.0)
         self.activation = activation
 
     def __call__(self, x: list[Value]) -> Value:
-        products = [wi * xi for wi, xi in zip(self.w, x)]
-        z = sum(products, start=Value(0.0)) - self.b
-        return self.activation(z)
+        total = Value(0.0)
+        for wi, xi in zip(self.w, x):
+            total = total + wi * xi
+        return self.activation(total - self.b)
 
     def parameters(self) -> list[Value]:
         return [*self.w, self.b]
@@ -94,14 +97,14 @@ class Layer:
 
 
 class MLP:
-    """Layers that each feed the next. MLP(2, [4, 1]) has 2 inputs, 4 neurons, and then 1."""
+    """x ← σ(A x − b), layer after layer. MLP(2, [4, 1]) has 2 inputs, 4 neurons, and then 1."""
 
     def __init__(self, nin: int, nouts: list[int], activation: Activation = Value.tanh) -> None:
-        N = [nin, *nouts]  # layer l takes N[l − 1] numbers, and gives N[l]
-        L = len(nouts)
-        self.layers = [Layer(N[l - 1], N[l], activation) for l in range(1, L)]
-        # The last layer is just A x − b, with no bend, so that the output can be any number.
-        self.layers.append(Layer(N[L - 1], N[L], lambda z: z))
+        self.layers = []
+        for nout in nouts[:-1]:
+            self.layers.append(Layer(nin, nout, activation))
+            nin = nout  # this layer's outputs are the next one's inputs
+        self.layers.append(Layer(nin, nouts[-1], identity))  # no bend, so any output is possible
 
     def __call__(self, x: list[Value]) -> list[Value]:
         for layer in self.layers:
@@ -114,15 +117,17 @@ class MLP:
 
 if __name__ == "__main__":
     # XOR: answer 1 when the two inputs differ. No single tanh neuron can, but a network learns to.
-    examples = [(0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0)]
+    zero, one = Value(0.0), Value(1.0)
+    examples = [([zero, zero], zero), ([zero, one], one), ([one, zero], one), ([one, one], zero)]
     model = MLP(2, [8, 1])
+    lr = 0.02  # the learning rate
 
-    for step in range(501):
-        # Forward: how wrong is the network? The loss adds up its squared errors.
+    for step in range(1001):
+        # Forward: how wrong is the network? The loss adds up its squared misses.
         loss = Value(0.0)
-        for x1, x2, target in examples:
-            output = model([Value(x1), Value(x2)])[0]
-            loss = loss + (output - Value(target)) ** 2
+        for x, target in examples:
+            [output] = model(x)
+            loss = loss + (output - target) ** 2
 
         # Backward: which way is uphill? `backward` adds to each .grad, so those start from 0.
         for p in model.parameters():
@@ -131,11 +136,11 @@ if __name__ == "__main__":
 
         # Update: each parameter takes a small step downhill.
         for p in model.parameters():
-            p.data -= 0.02 * p.grad
+            p.data -= lr * p.grad
 
-        if step % 50 == 0:
-            print(f"step {step:3}: loss {loss.data:.6f}")
+        if step % 100 == 0:
+            print(f"step {step:4}: loss {loss.data:.8f}")
 
-    for x1, x2, target in examples:
-        output = model([Value(x1), Value(x2)])[0]
-        print(f"{x1} XOR {x2} is {target}, and the network says {output.data:5.2f}")
+    for x, target in examples:
+        [output] = model(x)
+        print(f"{x[0].data} XOR {x[1].data} is {target.data}; the network says {output.data:5.2f}")

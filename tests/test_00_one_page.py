@@ -15,11 +15,11 @@ EXAMPLES = [([0.5, -1.0], 1.0), ([2.0, 0.25], -1.0), ([-1.5, 1.0], 0.5)]
 
 
 def twins():
-    """The same network twice, since one seed draws the same random weights."""
+    """The same network twice, since one seed and one range give the same random weights."""
     random.seed(0)
     on_the_page = one_page.MLP(2, [4, 3, 1])
     random.seed(0)
-    return on_the_page, library.MLP(2, [4, 3, 1])
+    return on_the_page, library.MLP(2, [4, 3, 1], init=lambda rng, nin: rng.uniform(-1, 1))
 
 
 def loss_on_the_page(model):

@@ -13,8 +13,8 @@
 # - Both are empty for a leaf, a number that the calculation started with.
 #
 # Find every node's gradient, ∂result/∂node, and return them in a dict with the nodes as its keys.
-# Add them up in that dict, or in `node.grad`, which starts at 0. One gradient is known before you
-# begin: which? The library's own backward pass is not allowed.
+# Add them up either in that dict or in `node.grad`, which starts at 0, and read them from the same
+# place. One gradient is known before you begin: which? The library's backward pass is not allowed.
 
 # %%
 from marking import mark

@@ -22,14 +22,14 @@ MAGICS = {"time", "timeit", "prun", "capture", "run", "pylab", "macro", "reset",
 MAGICS |= {"cd", "pwd", "pushd", "popd", "env", "set_env", "writefile", "file"}
 
 
-class Compiler(CachingCompiler):
+class Compiler(CachingCompiler):  # type: ignore[misc]
     cell = 0
 
     def get_code_name(self, *args: Any, **kwargs: Any) -> str:
         return f"cell {self.cell}"  # for the hint "Line 2 of cell 3 failed"
 
 
-class Quiet(DisplayHook):
+class Quiet(DisplayHook):  # type: ignore[misc]
     """It keeps a cell's result as `_`, but draws and prints nothing."""
 
     def write_output_prompt(self) -> None:
@@ -39,7 +39,7 @@ class Quiet(DisplayHook):
         return {}, {}
 
 
-class Shell(InteractiveShell):
+class Shell(InteractiveShell):  # type: ignore[misc]
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
         if self.runs(magic_name):
             return super().run_line_magic(magic_name, line, _stack_depth + 1)

@@ -41,7 +41,7 @@ def mark_in_a_process(file: Path, options: Namespace, *, one_of_many: bool) -> R
         report, output = Path(name, "report"), Path(name, "output")
         if one_of_many:
             file = copy_of(file, Path(name, "copy", file.parent.name), options.path)
-        command = [sys.executable, Path(__file__).parents[1] / "marking.py", file]
+        command = [sys.executable, str(Path(__file__).parents[1] / "marking.py"), str(file)]
         for option in ("exercise", "check", "seed", "seconds"):
             if value := getattr(options, option):
                 command.append(f"--{option}={value}")
