@@ -44,8 +44,8 @@ SETTINGS = {
         "jupyterlab-jupytext",  # it comes with jupytext, and needs a server
         "@jupyter-notebook/application-extension:pages",  # the rest lead to pages not in APPS
         "@jupyter-notebook/console-extension",
+        "@jupyterlab/apputils-extension:licenses-plugin",
         "@jupyterlab/console-extension",
-        "@jupyterlab/help-extension:licenses-commands",
         "@jupyterlab/notebook-extension:code-console",
         "@jupyterlab/tooltip-extension:consoles",
     ],
@@ -53,7 +53,10 @@ SETTINGS = {
     "settingsOverrides": {
         "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},  # light or dark
         "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5},  # in seconds
-        "@jupyterlab/notebook-extension:tracker": {"autoStartDefaultKernel": True},
+        "@jupyterlab/notebook-extension:tracker": {
+            "autoStartDefaultKernel": True,  # or a cell that is run at once asks for a kernel
+            "maxNumberOutputs": 5_000,  # course_kernel has a limit, which keeps the end in view
+        },
         "@jupyterlab/mainmenu-extension:plugin": {
             "menus": [
                 {"id": "jp-mainmenu-file", "items": [{"command": "filemenu:create-console", **OFF}]}

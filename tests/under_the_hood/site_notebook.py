@@ -5,7 +5,10 @@ import re
 from website import expect
 
 EXERCISE = "demos/exercises/01_chain_rule_by_hand.py"  # it is short, and needs no package
-CONNECTED = "window.jupyterapp?.shell.currentWidget?.context.sessionContext.session?.kernel"
+CONNECTED = """() => {
+    const python = window.jupyterapp?.shell.currentWidget?.context.sessionContext;
+    return python?.isReady && python.session?.kernel?.connectionStatus === "connected";
+}"""
 
 
 class Notebook:
@@ -19,7 +22,7 @@ class Notebook:
         self.notices = self.page.locator("#notices")
         if wait:
             expect(self.cells).to_have_count(reading.locator(".cell_input").count())
-            self.page.wait_for_function(f"Boolean({CONNECTED})")
+            self.page.wait_for_function(CONNECTED)
 
     def choose(self, menu, item):
         self.page.get_by_role("menuitem", name=menu, exact=True).click()
@@ -30,6 +33,7 @@ class Notebook:
 
     def start(self, code):
         """Run this as the first cell, and do not wait."""
+        self.page.wait_for_function(CONNECTED)
         self.type(0, code)
         self.page.keyboard.press("Control+Enter")
 

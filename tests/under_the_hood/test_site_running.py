@@ -109,13 +109,9 @@ def test_an_exercise_is_marked_kept_handed_in_and_taken_to_another_computer(visi
     elsewhere = Notebook(visit(EXERCISE))
     assert elsewhere.run_all().startswith("Not yet.")
     elsewhere.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
-    files = elsewhere.upload(file, overwrite=True)
-    stored = "async path => (await jupyterapp.serviceManager.contents.get(path, {content: true}))"
-    for _ in range(600):
-        if "2 * (a * b + a) * a" in str(files.evaluate(stored, file.name)):
-            break
-        files.wait_for_timeout(100)
-    elsewhere.page.evaluate("dispatchEvent(new Event('focus'))")  # headless tabs never lose it
+    elsewhere.upload(file, overwrite=True)
+    come_back = "() => dispatchEvent(new Event('focus'))"  # a headless tab never loses the focus
+    elsewhere.page.evaluate(f"setInterval({come_back}, 500)")
     expect(elsewhere.cells.first).to_contain_text("2 * (a * b + a) * a")
 
 
