@@ -8,7 +8,7 @@ from html import escape
 from importlib.metadata import Distribution, PathDistribution, distribution
 from pathlib import Path
 
-BY_HAND = Path(__file__).parent / "licences"  # for the programs that come with no text
+KEPT_HERE = Path(__file__).parent / "licences"  # for the programs that come with no text
 INSTALLED = ["sphinx", "snowballstemmer", "furo", "myst-nb", "pygments", "jupyterlite-core"]
 LICENCE = re.compile(r"(?i)(licen[cs]e|copying|notice)(?!.*\.py)")
 NO_TEXT = "This package comes with no text. Its licence's wording is given for others on this page."
@@ -20,10 +20,10 @@ HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Licences</
 
 def page(site: Path) -> str:
     """`site` is the folder that holds JupyterLite and Python."""
-    texts = sorted(BY_HAND.glob("*.txt"))
+    texts = sorted(KEPT_HERE.glob("*.txt"))
     sections = {
         "Programs": [(file.stem, file.read_text("utf-8")) for file in texts],
-        "What made the pages": [of_python(distribution(name)) for name in INSTALLED],
+        "What made the pages": map(of_installed, INSTALLED),
         "Python packages": map(of_wheel, sorted(site.rglob("*.whl"))),
         "JavaScript packages in JupyterLite": sorted(set(of_javascript(site))),
     }
@@ -36,18 +36,24 @@ def page(site: Path) -> str:
     return "\n".join(html)
 
 
+def of_installed(name: str) -> tuple[str, str]:
+    package = distribution(name)
+    files = [file for file in package.files or [] if LICENCE.match(file.name)]
+    return of_python(package, [file.read_binary() for file in files])
+
+
 def of_wheel(wheel: Path) -> tuple[str, str]:
     with zipfile.ZipFile(wheel) as archive:
         (about,) = (part for part in zipfile.Path(archive).iterdir() if ".dist-info" in part.name)
-        return of_python(PathDistribution(about))
+        files = [name for name in archive.namelist() if LICENCE.match(name.rpartition("/")[2])]
+        return of_python(PathDistribution(about), [archive.read(name) for name in files])
 
 
-def of_python(package: Distribution) -> tuple[str, str]:
+def of_python(package: Distribution, files: list[bytes]) -> tuple[str, str]:
     about = package.metadata
     addresses = about.get_all("Project-URL", []) + about.get_all("Home-page", [])
-    texts = [file.read_text("utf-8") for file in package.files or [] if LICENCE.match(file.name)]
-    parts = ["\n".join(addresses), *(texts or about.get_all("License", [NO_TEXT]))]
-    return f"{package.name} {package.version}", "\n\n".join(parts)
+    texts = [file.decode(errors="replace") for file in files] or about.get_all("License", [NO_TEXT])
+    return f"{package.name} {package.version}", "\n\n".join(["\n".join(addresses), *texts])
 
 
 def of_javascript(site: Path) -> Iterator[tuple[str, str]]:

@@ -63,7 +63,14 @@ def test_a_stack_overflow_is_named_and_python_starts_again(visit):
 
 @pytest.mark.parametrize(
     "file",
-    ["comlink.worker", "start.js", "pyodide.asm.wasm", "python_stdlib.zip", "course.zip", "ipython-"],
+    [
+        "comlink.worker",
+        "start.js",
+        "pyodide.asm.wasm",
+        "python_stdlib.zip",
+        "course.zip",
+        "ipython-",
+    ],
 )
 def test_a_part_of_python_that_does_not_come_is_reported(file, visit, faults):
     faults[file] = 403

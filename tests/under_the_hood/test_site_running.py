@@ -232,3 +232,12 @@ def test_git_keeps_every_file_of_a_site_that_is_built_in_the_clone(site, tmp_pat
     subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
     command = ["git", "ls-files", "--others", "--ignored", "--exclude-per-directory=.gitignore"]
     assert subprocess.check_output(command, cwd=tmp_path) == b""
+
+
+def test_a_host_that_isolates_its_pages_gets_the_worker_that_loses_no_reply(visit):
+    page = visit(EXERCISE)
+    isolate = "Object.defineProperty(self, 'crossOriginIsolated', {value: 1, configurable: true})"
+    page.context.add_init_script(isolate)
+    with page.context.expect_event("request", lambda request: ".worker." in request.url) as asked:
+        Notebook(page)
+    assert "comlink" in asked.value.url

@@ -1,5 +1,5 @@
 // Says what is the matter whenever a cell would otherwise wait in silence. JupyterLab's own
-// notifications will not do: they hold 140 characters and no link, and need JupyterLab to have loaded.
+// notifications will not do: they hold only 140 characters, and need JupyterLab to have loaded.
 
 const notebook = () => window.jupyterapp?.shell.currentWidget?.context;
 const restart = () => notebook().sessionContext.restartKernel();
@@ -34,7 +34,8 @@ const NOTICES = {
     (/stack|recursion/i.test(cause)
       ? "Its stack overflowed. Look for a function or operator that calls itself without end, " +
         "such as a __mul__ that returns other * self, or for a chain of thousands of nodes."
-      : `The cause was ${cause}`) + " Your code is kept. Mend it, and run the cells from the top."],
+      : `The cause was “${cause}”.`) +
+    " Your code is kept. Mend it, and run the cells from the top."],
   fileless: () => [0, "Python cannot use your files here.",
     "Your notebook is kept, but cells cannot read uploads or input(), and a file that a cell " +
     "saves is soon lost. That needs an https:// address, and a window that is not private."],
@@ -135,6 +136,6 @@ if (isDocument) {
   // A browser cannot interrupt Python, so offer to restart it.
   jupyterapp.commands.commandExecuted.connect((commands, {id}) => {
     const isBusy = notebook().sessionContext.session?.kernel?.status === "busy";
-    if (id.includes("interrupt") && isBusy) commands.execute("notebook:restart-kernel");
+    if (id === "notebook:interrupt-kernel" && isBusy) commands.execute("notebook:restart-kernel");
   });
 }

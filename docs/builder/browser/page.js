@@ -24,3 +24,7 @@ addEventListener("click", ({target}) => {
 addEventListener("pointerdown", ({target, clientX, clientY}) => {
   target.closest?.(".lm-Menu")?.dispatchEvent(new PointerEvent("pointermove", {clientX, clientY}));
 }, {capture: true});
+
+// On a host that isolates its pages, JupyterLite talks to Python in another way, which now and then
+// loses a reply and leaves a cell waiting. So every host gets the usual way.
+Object.defineProperty(window, "crossOriginIsolated", {value: false});

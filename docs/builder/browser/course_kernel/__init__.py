@@ -26,7 +26,8 @@ def install(kernel: Any, page: Any) -> None:
                 await packages.fetch_for(shell.transform_cell(code))  # without IPython's % and !
             page.tell("running")
             result: dict[str, Any] = await run(code)
-        if result["status"] == "error" and (name := packages.lacking(sys.last_value)):
+        error = getattr(sys, "last_value", None) if result["status"] == "error" else None
+        if name := packages.lacking(error):
             fetched = not packages.failed and await packages.fetch({name})  # as by import_module
             result["traceback"] = [(FETCHED if fetched else NOT_FETCHED).format(name)]
         page.tell("idle")
