@@ -33,7 +33,7 @@ print(explain(a * b + a))
 #
 # ## One neuron
 #
-# This neuron computes z = w[0]·x0 + w[1]·x1 − b, and the library records that whole sum as one
+# This neuron computes z = w₀x₀ + w₁x₁ − b, and the library records that whole sum as one
 # node. Its activation is the *sigmoid*, 1 / (1 + e⁻ᶻ): an S-shaped curve like tanh, from 0 to 1.
 # The numbers are those of an example in Stanford's CS231n course notes.
 
@@ -72,7 +72,7 @@ show(draw(model), "02_mazur_neurons.png")
 
 # %% [markdown]
 # The inputs are 0.05 and 0.10, and the targets for the two outputs are 0.01 and 0.99. The loss E is
-# half the sum of the squared misses. A layer's table of weights is called A, so A2[0][1] is weight
+# half the sum of the squared misses. A layer's table of weights is called A. `A2[0][1]` is weight
 # 1 of neuron 0 in layer 2. This graph is larger, so the picture packs each neuron into one box, and
 # each input arrives at the row of the weight that multiplies it.
 

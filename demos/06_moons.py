@@ -241,8 +241,8 @@ show(figure, "06_optimizers.png")
 #
 # 1. In the moons' loop, write `p -= lr * p.grad`, without `.data`, and read the error. Why would
 #    that train nothing?
-# 2. On the moons, use "tanh", or the layers [2, 1], or just [1]. Guess the boundary's shape before
-#    you look.
+# 2. On the moons, use "tanh", or the layers `[2, 1]`, or just `[1]`. Guess the boundary's shape
+#    before you look.
 # 3. Try batches of 1. Which rate works better than in batches of 10, and which no longer works?
 # 4. Lay the valley on a slant: in its loss, write `(v + u / 2)` for `v`. Now both weights act
 #    strongly. Does Adam still get down the narrower one?

@@ -145,7 +145,7 @@ show(figure, "11_digits.png")
 #
 # 1. `softmax(model.predict(X_test)).max(axis=1)` is the probability that the network gave to each
 #    of its answers. Print it for the mistakes. Was the network unsure of them?
-# 2. Use the layers [10], with no hidden layer. How much of the accuracy is left?
+# 2. Use the layers `[10]`, with no hidden layer. How much of the accuracy is left?
 # 3. Move every test picture one pixel along, with `np.roll(X_test, 1, axis=1)`. You would hardly
 #    notice. Does the network?
 #
