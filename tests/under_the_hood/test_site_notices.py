@@ -13,8 +13,17 @@ pytest_plugins = ["website"]
 pytestmark = needs_site
 
 
+def hurried(page):
+    """In this visitor's tabs, the notices that wait 8 to 20 seconds wait a tenth of that."""
+    page.context.add_init_script("""{
+        const wait = setTimeout;
+        setTimeout = (f, ms, ...rest) => wait(f, ms >= 8e3 && ms <= 2e4 ? ms / 10 : ms, ...rest);
+    }""")
+    return page
+
+
 def test_an_endless_loop_is_saved_first_and_can_be_stopped(visit):
-    notebook = Notebook(visit(EXERCISE, **PHONE))
+    notebook = Notebook(hurried(visit(EXERCISE, **PHONE)))
     own_file = "open('exercises_01_chain_rule_by_hand.ipynb').read()"
     assert notebook.say(f"'just typed' in {own_file}") == "True"
 
@@ -79,7 +88,7 @@ def test_a_part_of_python_that_does_not_come_is_reported(file, visit, faults):
 
 def test_a_held_download_is_reported_until_it_comes(visit, faults, address):
     faults["pyodide.asm.wasm"], faults["/elsewhere/numpy"] = python, numpy = Event(), Event()
-    notebook = Notebook(visit(EXERCISE))
+    notebook = Notebook(hurried(visit(EXERCISE)))
     notebook.start("import numpy; print(numpy.ones(2))")
     notebook.notice("Python has not started yet")
     python.set()
@@ -126,7 +135,7 @@ def test_work_that_cannot_be_saved_still_runs_and_can_be_downloaded(visit):
 
 
 def test_a_browser_that_keeps_no_data_is_reported(visit):
-    page = visit(EXERCISE)
+    page = hurried(visit(EXERCISE))
     page.context.add_init_script("""if (location.pathname.includes("/run/"))
         for (const name of ["indexedDB", "localStorage"])
             Object.defineProperty(window, name, {get() { throw new Error("Denied") }})""")
