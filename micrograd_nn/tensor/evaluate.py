@@ -63,6 +63,9 @@ SYMBOLS: dict[Op, Callable[..., Any]] = {
     ops.constant_base: operator.pow,
 }
 
+# Slopes call these at every step. They lie between −1 and 1, so their results need no check.
+BOUNDED = {ops.sin, ops.cos, ops.sech, ops.sigmoid}
+
 
 def value_of(op: Op, operands: Sequence[Any]) -> Array:
     """op(*operands), all finite."""
@@ -86,8 +89,9 @@ def value_of(op: Op, operands: Sequence[Any]) -> Array:
 
 def apply(op: Op, xs: Sequence[Any]) -> Any:
     """op(*xs) for plain arrays, with no graph."""
-    if len(xs) == 1 and type(x := xs[0]) is np.ndarray and x.ndim and not x.dtype.hasobject:
-        return value_of(op, [as_array(x, copy=False)])  # a shortcut, for slopes such as cos(x)
+    x = xs[0]
+    if op in BOUNDED and len(xs) == 1 and type(x) is np.ndarray and x.ndim and x.dtype.char == "d":
+        return QUIET.copy().run(VALUES[op], as_array(x, copy=False))
     if any(x.dtype.hasobject and Value in map(type, x.flat) for x in map(np.asarray, xs)):
         return each_value(op, xs)
     y = value_of(op, [as_array(ordinary(x), copy=False) for x in xs])

@@ -15,9 +15,11 @@ from .arrays import Array, Axis
 
 def matmul(a: Array, b: Array) -> Any:
     """a @ b."""
+    if a.ndim == b.ndim == 2:
+        return a.dot(b)
     if a.ndim < 2 or b.ndim != 2 or not a.size:
         return a @ b
-    return a.dot(b) if a.ndim == 2 else rows(a).dot(b).reshape(*a.shape[:-1], b.shape[1])
+    return rows(a).dot(b).reshape(*a.shape[:-1], b.shape[1])
 
 
 def rows(x: Array) -> Array:
