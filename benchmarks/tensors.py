@@ -21,6 +21,7 @@ OWN = [  # a model, and its batch, length and width
     "embedding_mlp 64 3 100", "transformer 16 8 16", "transformer 32 16 48", "recurrent 32 20 32",
     "embedding_mlp 24 5 40", "embedding_mlp 256 8 200", "transformer 8 12 32",
     "transformer 64 32 64", "recurrent 8 50 16", "recurrent 64 12 96", "recurrent 2 120 6",
+    "recurrent 1 300 3",
 ]  # fmt: skip
 Step = Callable[[Any, Any], object]
 
