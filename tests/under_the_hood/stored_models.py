@@ -21,7 +21,7 @@ class Remembers(Neuron):
 
 
 class OnValues(Model):
-    """Keeps a result that was made with each row that the library has for Values."""
+    """Keeps a result that was made with each operation that the library has for Values."""
 
     def __init__(self):
         self.body = MLP(2, [3, 2], Op("cube", cubed, slopes_of_cubed), seed=0)

@@ -47,11 +47,11 @@ def exact(text, point, orders):
     return float(mpmath.diff(function(text, EXACT), point, orders))
 
 
-def test_the_catalogue_uses_every_elementwise_row():
+def test_the_catalogue_uses_every_elementwise_operation():
     graphs = [function(text, OURS)(Value(1), Value(2)) for text in SMOOTH + KINKED]
     used = {node.op for y in graphs for node in history(y)}
-    rows = {op for op in vars(ops).values() if isinstance(op, Op)}
-    assert {op for op in rows - used if op.slopes.__module__ == ops.__name__} == set()
+    table = {op for op in vars(ops).values() if isinstance(op, Op)}
+    assert {op for op in table - used if op.slopes.__module__ == ops.__name__} == set()
 
 
 @pytest.mark.parametrize("text", SMOOTH + KINKED)
