@@ -108,3 +108,16 @@ def test_a_learning_rate_of_any_type_leaves_the_weights_float64():
     optimizer.lr = np.float32(0.5)
     optimizer.step()
     assert type(w.data) is float
+
+
+@pytest.mark.parametrize("size", [2, 10_000])
+def test_an_update_that_edits_its_g_harms_no_other_gradient(size):
+    class Halving(SGD):
+        def update(self, w, g, v=0.0):
+            g *= 0.5
+            return super().update(w, g, v)
+
+    a, b = Tensor(np.zeros(size)), Tensor(np.zeros(size))
+    (a + b).sum().backward()
+    Halving([a, b], lr=1).step()
+    assert {*a.data, *b.data} == {-0.5} and {*a.grad, *b.grad} == {1}
