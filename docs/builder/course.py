@@ -66,6 +66,11 @@ def shown() -> set[str]:
     return {*files(*SHOWN), *folders()}
 
 
+def pages(solutions: bool) -> set[str]:
+    """Those of them that a build shows."""
+    return {name for name in shown() if solutions or not name.startswith(GIVEAWAYS)}
+
+
 @cache
 def notebooks() -> list[str]:
     return sorted({*(row.lesson for row in rows()), *files(EXERCISES)})

@@ -33,7 +33,7 @@ RUN = """<p class="run"><a href="{}" target="_blank">Run it in your browser</a>
 
 
 def build(source: Path, site: Path, solutions: bool = True) -> None:
-    pages = {name for name in course.shown() if solutions or not name.startswith(course.GIVEAWAYS)}
+    pages = course.pages(solutions)
 
     def link(name: str) -> str:
         return f"/{staged(name)}" if name in pages else ""

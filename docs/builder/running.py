@@ -110,9 +110,10 @@ def notebook_path(name: str) -> str:
 
 
 def notebook(name: str, solutions: bool) -> NotebookNode:
+    pages = course.pages(solutions)
+
     def link(target: str) -> str:
-        has_page = solutions or not target.startswith(course.GIVEAWAYS)
-        return f"/~/{course.page_of(target)}.html" if has_page else ""  # see page.js
+        return f"/~/{course.page_of(target)}.html" if target in pages else ""  # see page.js
 
     return course.notebook(name, link, f"{NOTE}\n")
 
