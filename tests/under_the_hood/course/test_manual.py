@@ -11,7 +11,7 @@ import pytest
 import micrograd_nn
 from micrograd_nn import load, tensor, viz
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -48,7 +48,7 @@ def bare_python(code, **environment):
 def test_everything_scalar_works_without_numpy_and_gives_the_same_bits_each_run():
     code = """
 from micrograd_nn import *
-model = load("tests/under_the_hood/models/format_1_layered.json")
+model = load("tests/under_the_hood/library/models/format_1_layered.json")
 X, optimizer = [[i, i % 3] for i in range(9)], Adam(model.parameters(), 0.1)
 fit(model, X, [[0, 1]] * 9, loss=bce, optimizer=optimizer, epochs=5, batch_size=4, seed=0)
 gradcheck(lambda x: cross_entropy([10 * p for p in model(x)], 0), [1, 2])

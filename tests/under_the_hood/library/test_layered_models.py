@@ -64,7 +64,7 @@ def test_the_backends_match_for_every_loss(N, sigma, sign, rng):
 
 def test_mazurs_network_on_tensors_one_example_at_a_time(project):
     model = TensorMLP.from_mlp(
-        nn.load(project / "tests/under_the_hood/models/format_1_layered.json")
+        nn.load(project / "tests/under_the_hood/library/models/format_1_layered.json")
     )
     mse(model([0.05, 0.1]), [0.01, 0.99]).backward()
     grads = [A.grad[0, 0] for A in model.parameters()[::2]]

@@ -14,15 +14,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import test_lessons_0_to_12
 import test_lessons_13_to_15
-from lessons import DEMOS, NUMBERS, SEEDS, check, path_of, run_script, source_of
+from lessons import DEMOS, NUMBERS, check, path_of, run_script, source_of
 
 # For each lesson, the module that holds its claims.
 PARTS = {n: part for part in (test_lessons_0_to_12, test_lessons_13_to_15) for n in part.CLAIMS}
 LESSONS = sorted({*NUMBERS, *PARTS})
 NOT_RANDOM = ("00", "02", "05")
-RUNS = [(n, seed) for seed in SEEDS for n in LESSONS if not seed or n not in NOT_RANDOM]
-if not os.environ.get("LESSON_SEEDS"):
-    RUNS = RUNS[:3]  # the quickest, to try the command line
+RUNS = [(n, seed) for seed in range(3) for n in LESSONS if not seed or n not in NOT_RANDOM]
+RUNS[3:] = [pytest.param(*run, marks=pytest.mark.slow) for run in RUNS[3:]]
 
 
 def all_claims(lesson):
@@ -86,7 +85,7 @@ def notebooks(tmp_path_factory, project):
     return folder / "demos"
 
 
-@pytest.mark.skipif(not os.environ.get("NOTEBOOKS"), reason="set NOTEBOOKS=1 to run them")
+@pytest.mark.notebooks
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_the_notebook_runs_in_a_kernel_and_shows_each_picture_once(lesson, notebooks):
     import nbclient

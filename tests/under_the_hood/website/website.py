@@ -21,7 +21,7 @@ from urllib.parse import urlsplit
 import pytest
 from builder.course import LESSONS, ROOT, files, page_of
 
-needs_site = pytest.mark.skipif(not os.environ.get("SITE"), reason="set SITE=1 to build the site")
+needs_site = pytest.mark.site
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "color_scheme": "dark"}
 FAULTS = {}  # a part of a file's path: an HTTP status to answer with, or an Event to wait for

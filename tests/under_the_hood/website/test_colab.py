@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-pytestmark = pytest.mark.skipif(not os.environ.get("SITE"), reason="set SITE=1 to install it")
+pytestmark = pytest.mark.site
 
 COLAB = ["ipython==7.34.*", "ipykernel==6.17.*", "numpy==2.1.*", "matplotlib==3.10.*"]
 COLAB += ["scikit-learn==1.6.*"]

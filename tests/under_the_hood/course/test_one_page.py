@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-DEMOS = Path(__file__).parents[2] / "demos"
+DEMOS = Path(__file__).parents[3] / "demos"
 PAGE = DEMOS / "one_page.py"
 
 

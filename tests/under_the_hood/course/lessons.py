@@ -20,11 +20,11 @@ import matplotlib
 import matplotlib.pyplot as plt
 import pytest
 
-DEMOS = Path(__file__).parents[2] / "demos"
+DEMOS = Path(__file__).parents[3] / "demos"
 NUMBERS = sorted(path.name[:2] for path in DEMOS.glob("[0-9]*.py"))
-SEEDS = range(int(os.environ.get("LESSON_SEEDS", 1)))
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))]
 
-slow = pytest.mark.skipif(not os.environ.get("LESSON_SEEDS"), reason="set LESSON_SEEDS=1 to run it")
+slow = pytest.mark.slow
 on_every_seed = pytest.mark.parametrize("seed", SEEDS)
 on_every_third_seed = pytest.mark.parametrize("seed", SEEDS[::3])  # for what takes seconds
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 FOLDER = ROOT / "demos" / "exercises"
 EXERCISES = sorted(FOLDER.glob("[0-9]*.py"))
 README = (FOLDER / "README.md").read_text("utf-8")
@@ -21,7 +21,7 @@ IMPORTS = """\
 import math, sys, numpy as np, micrograd_nn as lib
 from micrograd_nn.tensor import Tensor
 """
-slow = pytest.mark.skipif(not os.environ.get("NOTEBOOKS"), reason="set NOTEBOOKS=1")
+slow = pytest.mark.slow
 FIRST = "first"  # in place of the text to replace: make this the function's first line
 
 
