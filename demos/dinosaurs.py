@@ -1,7 +1,7 @@
-"""The text that lesson 14 learns from: names of dinosaurs, of up to 15 letters.
+"""The dataset for lesson 14: names of dinosaurs, each with at most 15 letters.
 
-The list was written down for this course by a language model, from memory. It is for practice, and
-is no reference: some of the names are out of use, and the spellings have not been checked.
+A language model wrote this list from memory for the course. Use it for practice only, and not as a
+source of facts. Some of the names are no longer in use, and the spellings have not been checked.
 """
 
 TEXT = """
