@@ -1,16 +1,21 @@
 # %% [markdown]
-# # Lesson 3: activations
+# # Lesson 3: activation functions
 #
-# **Why does a neuron bend its sum at all, and which bend should it use?**
+# **Why does a neuron need an activation function, and which one should it use?**
 #
-# Suppose that it does not. Then one neuron computes w₁x − b₁, and a second that reads it computes
+# Suppose that neurons had no activation function. A neuron with one input would compute w₁x − b₁. A
+# second neuron that takes this result as its input would compute
 #
 #     w₂(w₁x − b₁) − b₂ = (w₂w₁)x − (w₂b₁ + b₂)
 #
-# That is again "a number times x, minus a number": a straight line. However many layers we stack,
-# we get no more than one neuron could do. The activation `identity`, which leaves z as it is,
-# shows this. `MLP(1, [8, 8, 1])` has one input, and layers of 8, 8 and 1 neurons. We make all
-# its parameters random.
+# This is again "a number times x, minus a number", so its graph is a straight line. No matter how
+# many layers we add, the network can compute nothing more than a single neuron can. To get curves,
+# we need an activation function whose own graph is not a straight line. Such a function is called a
+# *nonlinearity*.
+#
+# To see the difference, we compare tanh with `identity`, an activation function that returns z
+# unchanged. `MLP(1, [8, 8, 1])` is a network with one input and three layers, of 8, 8 and 1
+# neurons. We set all of its parameters to random values, and plot its output.
 
 # %%
 import random
@@ -25,7 +30,7 @@ from micrograd_nn.viz import plot_activations
 
 random.seed(start(__name__).seed)
 
-xs = np.linspace(-3, 3, 121)  # 121 evenly spaced numbers
+xs = np.linspace(-3, 3, 121)  # 121 evenly spaced numbers from −3 to 3
 figure, axes = plt.subplots(1, 2, figsize=(11, 4))
 for name, ax in zip(["identity", "tanh"], axes):
     for _ in range(3):
@@ -37,19 +42,21 @@ for name, ax in zip(["identity", "tanh"], axes):
 show(figure, "03_why.png")
 
 # %% [markdown]
-# The networks on the two sides are equally large, yet only those with tanh can bend.
+# The networks in the two plots have the same size, but only the networks with tanh produce curves.
 #
-# ## The usual choices
+# ## Common activation functions
 #
-# An activation is written σ ("sigma"), and its slope σ′.
+# We write σ ("sigma") for an activation function, and σ′ for its slope. You already know the
+# sigmoid and tanh. The table adds three more functions: *ReLU* (short for "rectified linear unit"),
+# the *Heaviside step function* and *softplus*.
 #
-# | Name | σ(z) | In words |
+# | Name | σ(z) | Shape |
 # |---|---|---|
 # | sigmoid | 1 / (1 + e⁻ᶻ) | a smooth step from 0 to 1 |
 # | tanh | (eᶻ − e⁻ᶻ) / (eᶻ + e⁻ᶻ) | a smooth step from −1 to 1 |
-# | ReLU | max(0, z) | off below 0, and a straight line above |
-# | Heaviside | 1 if z > 0, else 0 | a sharp step |
-# | softplus | ln(1 + eᶻ) | ReLU with a rounded corner |
+# | ReLU | max(0, z) | 0 for negative z, and a rising straight line for positive z |
+# | Heaviside | 1 if z > 0, else 0 | a sudden step from 0 to 1 |
+# | softplus | ln(1 + eᶻ) | like ReLU, but with a rounded corner |
 
 # %%
 figure, axes = plt.subplots(2, 3, figsize=(15, 8.5))
@@ -62,19 +69,20 @@ for sigma, style, colour in [
 ]:
     ys = [sigma(z) for z in xs]
     axes[1, 2].plot(xs, ys, style, color=colour, markevery=15, linewidth=2.5, label=sigma.name)
-axes[1, 2].set(
-    title="The three in daily use, without slopes", xlabel="z", ylabel="σ(z)", ylim=(-1.2, 2)
-)
+axes[1, 2].set(title="The three most common functions", xlabel="z", ylabel="σ(z)", ylim=(-1.2, 2))
 axes[1, 2].grid(alpha=0.3)
 axes[1, 2].legend()
 show(figure, "03_activations.png")
 
 # %% [markdown]
-# ## The slope is what matters for learning
+# ## Learning depends on the slope
 #
-# Every gradient that passes back through a neuron is multiplied by σ′(z). Where that is near 0,
-# the neuron's weights hardly move. `grad(f)` gives the derivative of f as a new function, by
-# running the backward pass for us.
+# In the backward pass, every gradient that passes through a neuron is multiplied by σ′(z). If this
+# slope is close to 0, the neuron's weights get very small gradients, so they hardly change during
+# training.
+#
+# Let us compare the slopes of the five functions. `grad(f)` returns the derivative of f as a new
+# function, which runs the backward pass for us.
 
 # %%
 points = [-20, -2, 0, 2, 20]
@@ -83,39 +91,51 @@ for sigma in [sigmoid, tanh, relu, heaviside, softplus]:
     print(f"{sigma.name:<12}" + "".join(f"{grad(sigma)(z):>11.3g}" for z in points))
 
 # %% [markdown]
-# Sigmoid and tanh stay between two bounds, and pay for it with slopes that vanish on both sides.
-# ReLU keeps the slope 1 however large z is, but has none below 0. (At its corner, or *kink*, there
-# is no true slope, and the library uses 0.) Heaviside's is 0 everywhere.
+# The outputs of the sigmoid and tanh stay between two limits, so both curves become almost flat
+# when z is far from 0. This flattening is called *saturation*. A saturated neuron learns very
+# slowly, because its slope is almost 0.
 #
-# Sigmoid and tanh look alike because they are the same curve, stretched and shifted:
+# ReLU has a slope of 1 for every positive z, so it does not saturate on that side. For negative z,
+# its slope is 0. At z = 0 its graph has a sharp corner, called a *kink*. There is no derivative at
+# a kink, so the library has to choose a slope, and it uses 0. For the Heaviside step function, the
+# library's slope is 0 everywhere.
+#
+# The sigmoid and tanh look similar because they are the same curve, stretched and shifted. We can
+# check this numerically:
 
 # %%
 gap = max(abs(tanh(z) - (2 * sigmoid(2 * z) - 1)) for z in xs)
-print(f"\ntanh(z) and 2*sigmoid(2z) - 1 differ by at most {gap:.1e}: they are one function.")
+print(f"\ntanh(z) and 2*sigmoid(2z) - 1 differ by at most {gap:.1e}, which is only rounding error.")
 
 # %% [markdown]
-# The result of `grad` can go into `grad` again. That gives the second derivative, which is 0 where
-# tanh is steepest:
+# The function that `grad` returns can be passed to `grad` again. The result is the second
+# derivative, which is 0 at the point where tanh is steepest:
 
 # %%
 for z in (-1, 0, 1):
     print(f"tanh at {z:2}: slope {grad(tanh)(z):.3f}, second derivative {grad(grad(tanh))(z):z.3f}")
 
 # %% [markdown]
-# ## One of your own, and how to check it
+# ## Writing your own activation function, and checking its gradient
 #
-# To the engine, an activation is an *operation*, like + or ·. An `Op` holds its name and two
-# functions. One gives the value y. The other is given y and the inputs, and returns a tuple with
-# one slope for each input. We write that one with `lambda`, which makes a function without a name:
-# `lambda y, z: (2 * z,)` takes y and z, and returns `(2 * z,)`.
+# For the autograd engine, an activation function is just another operation, like addition or
+# multiplication. You define an operation with `Op`, which takes a name and two functions. The first
+# function computes the result y. The second function takes y and the inputs, and returns a tuple
+# with one slope for each input. We write the second function with `lambda`, which creates a
+# function without a name. For example, `lambda y, z: (2 * z,)` takes y and z, and returns the tuple
+# `(2 * z,)`.
 #
-# Let us add z / √(1 + z²), another smooth step. The engine believes whatever slope we give it, and
-# a wrong one raises no error. If its sign is right, the network may even train nearly as well, so a
-# falling loss does not show that the slope is right.
+# Let us add z / √(1 + z²), which is another smooth step. The engine uses whatever slope we give it,
+# so a wrong formula does not raise an error. If the wrong slope has the correct sign, the network
+# may even train almost as well as with the correct slope. A decreasing loss therefore does not
+# prove that the slope is correct.
 #
-# So always check a slope that you have worked out by hand. `gradcheck` finds the gradient twice, by
-# the backward pass and by lesson 0's nudging, which it calls *finite differences*. It complains if
-# the two differ. Our first attempt treats the root as if it were a constant.
+# For this reason, you should always test a slope that you have derived by hand. A *gradient check*
+# computes the gradient in two ways: by the backward pass, and by finite differences (the nudging of
+# lesson 0). The function `gradcheck` does this, and raises an error if the two results differ.
+#
+# We check two formulas for the slope. The first is wrong, because it treats the square root as a
+# constant. The second is correct.
 
 
 # %%
@@ -123,42 +143,54 @@ def smooth_step(z: float) -> float:
     return z / sqrt(1 + z * z)
 
 
-hasty = Op("hasty", smooth_step, lambda y, z: (1 / sqrt(1 + z * z),))
-careful = Op("careful", smooth_step, lambda y, z: (1 / sqrt(1 + z * z) ** 3,))
+wrong = Op("wrong", smooth_step, lambda y, z: (1 / sqrt(1 + z * z),))
+correct = Op("correct", smooth_step, lambda y, z: (1 / sqrt(1 + z * z) ** 3,))
 print()
-for op in (hasty, careful):
+for op in (wrong, correct):
     for z in (0, 2):
         try:
             gradcheck(op, z)
-            print(f"The {op.name} slope passes at {z}.")
-        except AssertionError as complaint:
-            print(textwrap.fill(f"The {op.name} slope fails at {z}. {complaint}", 100))
+            print(f"The {op.name} slope passes the check at z = {z}.")
+        except AssertionError as error:
+            print(textwrap.fill(f"The {op.name} slope fails the check at z = {z}. {error}", 100))
 
 # %% [markdown]
-# At 0 the wrong formula happens to give the right number. So check at several points, and not only
-# at simple ones.
+# At z = 0, the wrong formula happens to give the correct number. So run a gradient check at several
+# points, and not only at simple points such as 0.
 #
 # ## Try it
 #
-# 1. Draw the random networks with "relu". What kind of curve do you get?
-# 2. Any function will do as an activation, and the engine finds its slope. In the picture of the
-#    usual choices, put `lambda z: z * sigmoid(z)` in place of softplus. What does it do that none
-#    of the five does?
-# 3. At 0, tanh is four times as steep as the sigmoid. Find the z from which it is the flatter one.
+# 1. Plot the random networks with the activation function "relu". What kind of curve do you get?
+# 2. You can use any function that is built from the library's operations as an activation function,
+#    and the engine will compute its slope. In the plot of the five common functions, replace
+#    `softplus` with `lambda z: z * sigmoid(z)`. What does this function do that none of the five
+#    does?
+# 3. At z = 0, tanh is four times as steep as the sigmoid. Above which value of z is tanh flatter
+#    than the sigmoid?
 # 4. Call `gradcheck(relu, 0)`. Is the library's slope wrong?
 #
 # The answers are in `demos/answers/03.md`.
 #
 # ## Next
 #
-# Do `demos/exercises/02_new_operation.py`.
+# Do `demos/exercises/02_new_operation.py`. After that, you are ready to read the library's own
+# autograd engine, which consists of three files. A short guide prepares you for them.
 #
-# Then you are ready for the library's own engine. In `micrograd_nn/value.py`, read the opening,
-# `__mul__`, and the class `Value`. In `micrograd_nn/ops.py`, read the opening, and the operations
-# under "Arithmetic", "Functions" and "Activations". Skip the class `Op` itself, which mostly deals
-# with errors. Read all of `micrograd_nn/graph.py`.
+# In `docs/reading-the-core.md`, read the first two sections, "The Python that the core uses" and
+# "One multiplication, forward and backward". The rest of the guide is optional.
 #
-# Go on to lesson 4, `demos/04_threshold_logic.py`.
+# In `micrograd_nn/value.py`, read the description at the top of the file, the method `__mul__`, and
+# the class `Value`.
+#
+# In `micrograd_nn/ops.py`, read the description at the top of the file, and the operations under
+# the headings "Arithmetic", "Functions" and "Activations". You can skip the class `Op` itself,
+# because most of its code handles errors.
+#
+# Read all of `micrograd_nn/graph.py`. Look for the two parts of the backward pass that you know
+# from lesson 1: putting the nodes in topological order, and applying the chain rule to them in
+# reverse.
+#
+# Then continue with lesson 4, `demos/04_threshold_logic.py`.
 #
 # Further reading: `tests/test_02_operations.py`, `tests/test_04_activations.py` and
 # `tests/test_05_gradcheck.py`.

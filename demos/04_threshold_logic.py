@@ -1,11 +1,19 @@
 # %% [markdown]
-# # Lesson 4: what one neuron can and cannot do
+# # Lesson 4: the perceptron and XOR
 #
 # **Why do we need more than one neuron?**
 #
-# Take Heaviside as the activation. Then a neuron *fires* (gives 1) when its weighted sum passes b,
-# and gives 0 otherwise. On inputs that are 0 or 1 it is a *logic gate*. AND fires when both inputs
-# are 1, OR when at least one is, and NAND ("not AND") unless both are.
+# A neuron that uses the Heaviside step function as its activation function is called a
+# *perceptron*. It outputs 1 when its weighted sum is larger than its bias b, and 0 otherwise. When
+# the output is 1, we say that the neuron *fires*.
+#
+# A perceptron sorts its inputs into two groups, or *classes*: class 0 and class 1. Deciding which
+# class an example belongs to is called *classification*, and the correct class of an example is its
+# *label*.
+#
+# If every input is 0 or 1, a perceptron works as a *logic gate*. An AND gate fires when both inputs
+# are 1. An OR gate fires when at least one input is 1. A NAND ("not AND") gate fires unless both
+# inputs are 1. We first build these three gates by choosing the weights ourselves.
 
 # %%
 import random
@@ -18,7 +26,7 @@ from micrograd_nn.viz import draw, plot_decision_boundary
 
 random.seed(start(__name__).seed)
 
-X = [[0, 0], [0, 1], [1, 0], [1, 1]]  # a table of examples, one in each row
+X = [[0, 0], [0, 1], [1, 0], [1, 1]]  # the four possible inputs, one example in each row
 
 
 def gate(w: list[float], b: float) -> Neuron:
@@ -29,71 +37,87 @@ def bits(outputs: list[float]) -> str:
     return " ".join(f"{y:g}" for y in outputs)
 
 
-print("Gates, on the inputs 00 01 10 11:")
+print("The outputs of each gate for the inputs (0, 0), (0, 1), (1, 0) and (1, 1):")
 for name, w, b in [("AND", 1, 1.5), ("OR", 1, 0.5), ("NAND", -1, -1.5)]:
     print(f"  {name:<5} w = [{w:2}, {w:2}], b = {b:4}:  {bits(gate([w, w], b).predict(X))}")
 
 # %% [markdown]
-# ## Learning a gate
+# ## Training a perceptron
 #
-# Can gradient descent find those weights? As the loss we take `mse`, the *mean squared error*:
-# lesson 0's squared miss, averaged over the examples. (`learner(x)` gives a Value, with its graph;
-# `predict` gives plain floats.)
+# Can gradient descent find such weights? We start with a random perceptron, and use the labels of
+# the AND gate as the targets. The loss is `mse`, the mean squared error over the four examples.
+#
+# (There are two ways to run a model. `learner(x)` returns a Value with its computational graph,
+# which we need for the backward pass. `learner.predict(X)` returns plain floats.)
 
 # %%
 AND, XOR = [0, 0, 0, 1], [0, 1, 1, 0]
 learner = Neuron(2, "heaviside")  # two inputs, and random weights
 mse([learner(x) for x in X], AND).backward()
-print(f"\nA random gate's gradients toward AND: {[p.grad for p in learner.parameters()]}")
+print(f"\nGradients of a random perceptron:    {[p.grad for p in learner.parameters()]}")
 
 smooth = Neuron.from_weights([w.data for w in learner.w], learner.b.data, "sigmoid")
 mse([smooth(x) for x in X], AND).backward()
 print(f"With the same weights and a sigmoid: {[round(p.grad, 3) for p in smooth.parameters()]}")
 
 # %% [markdown]
-# It cannot. A small nudge does not change a step's output, so every gradient is 0. The weights are
-# not to blame, since with a sigmoid they do get gradients. That is why smooth activations took
-# over.
+# Gradient descent cannot train a perceptron. A small nudge to a weight does not change the output
+# of the step function, so every gradient is 0. The problem is the activation function, because the
+# same weights do get useful gradients when we use a sigmoid. This is why neural networks today use
+# activation functions that have a useful slope.
 #
-# But a single gate can learn by an older method, the *perceptron rule*: if it should have fired and
-# did not, raise the weights of the inputs that were on, and lower the threshold. If it fired
-# wrongly, do the opposite. One pass over all the examples is called an *epoch*.
+# However, a single perceptron can learn by an older method, the *perceptron learning rule*. We go
+# through the examples one at a time:
+#
+# - If the neuron should have fired but did not, we increase the weights of the inputs that were 1,
+#   and we decrease the bias.
+# - If the neuron fired but should not have, we do the opposite.
+# - If the output was correct, we change nothing.
+#
+# One pass through all the examples is called an *epoch*. We try the rule on AND, and also on XOR
+# ("exclusive or"), which fires when exactly one input is 1.
 
 
 # %%
 def perceptron_rule(neuron: Neuron, targets: list[int]) -> str:
     for epoch in range(100):
         if neuron.predict(X) == list(targets):
-            return f"right after {epoch} epochs"
+            return f"correct after {epoch} epochs"
         for x, target in zip(X, targets):
-            miss = target - neuron(x).data  # 1, 0 or −1
+            error = target - neuron(x).data  # 1, 0 or −1
             for w, xi in zip(neuron.w, x):
-                w.data += 0.25 * miss * xi
-            neuron.b.data -= 0.25 * miss
+                w.data += 0.25 * error * xi
+            neuron.b.data -= 0.25 * error
     return "still wrong after 100 epochs"
 
 
 stuck = Neuron(2, "heaviside")
-print(f"The perceptron rule on AND: {perceptron_rule(learner, AND)}.")
-print(f"The perceptron rule on XOR: {perceptron_rule(stuck, XOR)}.")
+print(f"The perceptron learning rule on AND: {perceptron_rule(learner, AND)}.")
+print(f"The perceptron learning rule on XOR: {perceptron_rule(stuck, XOR)}.")
 
 # %% [markdown]
 # ## XOR needs a second layer
 #
-# XOR ("exclusive or") fires when exactly one input is 1. More epochs would not help, for no single
-# gate can do that. To stay off at 00 it needs b ≥ 0. To fire at 10 and at 01 it needs w₁ > b and
-# w₂ > b. But then w₁ + w₂ > b, so it fires at 11 too.
+# More epochs would not help, because no single perceptron can compute XOR. Here is the proof. To
+# output 0 for the input (0, 0), the perceptron needs b ≥ 0. To fire for (1, 0) and for (0, 1), it
+# needs w₁ > b and w₂ > b. But then w₁ + w₂ > b, so it also fires for (1, 1), where XOR must output
+# 0.
 #
-# In a picture: the two possible answers are called *classes*, and the line between the inputs that
-# get one and those that get the other is the *decision boundary*. One neuron's boundary is the
-# straight line w₁x₁ + w₂x₂ = b. XOR needs two lines. Here two neurons draw them, and a third
-# combines their answers.
+# We can also see the problem by drawing each input as a point in the plane. The border between the
+# region that a model assigns to class 0 and the region that it assigns to class 1 is called the
+# *decision boundary*. The decision boundary of one neuron is the straight line w₁x₁ + w₂x₂ = b. If
+# a single straight line can separate two classes, they are called *linearly separable*.
+#
+# The classes of AND are linearly separable, but the classes of XOR are not: we need two lines to
+# separate them. In the network below, each of the two hidden neurons provides one line, and a third
+# neuron combines their outputs.
 
 # %%
+# Each layer is a pair: a list of weights for each neuron, and the list of the biases.
 hidden = ([[1, 1], [1, 1]], [0.5, 1.5])  # an OR gate and an AND gate
-last = ([[1, -1]], [0.5])  # fires if the first does and the second does not
+last = ([[1, -1]], [0.5])  # fires if the OR gate fires and the AND gate does not
 xor = MLP.from_matrices([hidden, last], "heaviside", output_activation="heaviside")
-print(f"Two layers, written by hand as 'OR and not AND':  {bits(xor.predict(X))}")
+print(f"XOR from two layers, built by hand as 'OR and not AND':  {bits(xor.predict(X))}")
 
 figure, axes = plt.subplots(1, 3, figsize=(15, 5))
 plot_decision_boundary(learner, X, AND, axes[0]).set_title("AND: learned by one neuron")
@@ -106,11 +130,15 @@ for ax in axes:
 show(figure, "04_boundaries.png")
 
 # %% [markdown]
-# ## Neurons need not stand in layers
+# ## Networks without layers
 #
-# In a `Network`, each neuron has a name, and a list of the names that it reads. This one is a
-# *half adder*: it adds two binary digits p and q, and gives the two digits of their sum. The
-# second digit is XOR again. Since p and q may skip ahead to it, two neurons are enough.
+# Neurons do not have to be arranged in layers. In a `Network`, each neuron has a name, and a list
+# with the names of its inputs.
+#
+# The network below is a *half adder*. It adds two binary digits p and q, and outputs the two binary
+# digits of the result. The first digit, called "carry", is p AND q. The second digit, called "sum",
+# is p XOR q. Two neurons are enough here, because the "sum" neuron receives p and q directly, as
+# well as the output of the "carry" neuron.
 
 # %%
 adder = Network(
@@ -129,9 +157,10 @@ show(draw(adder), "04_half_adder.png")
 # %% [markdown]
 # ## Try it
 #
-# 1. Build a gate with three inputs that fires when at least two of them are 1.
-# 2. There are 16 lists of four targets. Try the perceptron rule on each, with a new neuron each
-#    time. Which two does it fail?
+# 1. Build a gate with three inputs that fires when at least two of the inputs are 1.
+# 2. A gate with two inputs is described by a list of four targets, such as `[0, 0, 0, 1]` for AND.
+#    There are 16 such lists. Try the perceptron learning rule on each list, with a new neuron each
+#    time. For which two lists does the rule fail?
 #
 # The answers are in `demos/answers/04.md`.
 #
@@ -139,4 +168,4 @@ show(draw(adder), "04_half_adder.png")
 #
 # Do `demos/exercises/05_xor_by_hand.py`.
 #
-# Go on to lesson 5, `demos/05_realization.py`.
+# Then continue with lesson 5, `demos/05_realization.py`.
