@@ -1,4 +1,4 @@
-"""The five activations, and what courses say about them."""
+"""The values and slopes of the five activation functions from lesson 3."""
 
 import math
 
@@ -14,25 +14,25 @@ def slope(sigma, z):
     return z.grad
 
 
-def test_heaviside_is_zero_at_zero_and_has_no_slope_to_learn_from():
+def test_heaviside_is_zero_at_zero_and_its_slope_is_always_zero():
     assert [heaviside(z) for z in (-1, 0, 1e-9)] == [0, 0, 1]
     assert [slope(heaviside, z) for z in (-1, 0, 1)] == [0, 0, 0]
 
 
 def test_the_sigmoid_is_steepest_at_zero_with_slope_one_quarter():
-    """σ′ = σ(z)σ(−z). At ln 3, σ = 1/(1 + ⅓) = ¾, so the slope is ¾ · ¼."""
+    """The slope is σ(z)σ(−z). At z = ln 3, σ(z) = 1/(1 + ⅓) = ¾, so the slope is ¾ · ¼."""
     assert (sigmoid(0), slope(sigmoid, 0)) == (0.5, 0.25)
     assert slope(sigmoid, math.log(3)) == approx(3 / 16)
 
 
 def test_relu_passes_the_gradient_on_or_blocks_it():
-    """At the kink there is no derivative, and we choose 0."""
+    """ReLU has no derivative at its kink, z = 0, so the library chooses the slope 0 there."""
     assert [relu(z) for z in (-2, 0, 3)] == [0, 0, 3]
     assert [slope(relu, z) for z in (-2, 0, 3)] == [0, 0, 1]
 
 
 def test_the_slope_of_softplus_is_the_sigmoid():
-    """(ln(1 + eᶻ))′ = eᶻ/(1 + eᶻ), which is ¾ at ln 3."""
+    """The derivative of ln(1 + eᶻ) is eᶻ/(1 + eᶻ), which is ¾ at z = ln 3."""
     assert [softplus(math.log(3)), slope(softplus, math.log(3))] == approx([math.log(4), 0.75])
 
 
@@ -51,7 +51,9 @@ def test_tanh_is_flatter_than_the_sigmoid_beyond_1_66288589():
         assert slope(tanh, z) < slope(sigmoid, z)
 
 
-def test_both_textbook_forms_of_tanh_fail_where_the_librarys_does_not():
+def test_the_library_computes_tanh_where_both_textbook_formulas_fail():
+    """With floats, both formulas round a tiny result to 0, and overflow for very negative z."""
+
     def two_exponentials(z):
         return (math.exp(z) - math.exp(-z)) / (math.exp(z) + math.exp(-z))
 
@@ -73,7 +75,10 @@ def test_sigmoid_and_tanh_are_bounded_but_relu_and_softplus_only_from_below():
     assert tanh(Value(400)) == 1
 
 
-def test_slopes_vanish_far_from_zero_but_stay_accurate():
-    """σ′(40) ≈ e⁻⁴⁰ and tanh′(20) ≈ 4e⁻⁴⁰. The forms σ(1 − σ) and 1 − tanh² give exactly 0."""
+def test_saturated_slopes_are_tiny_but_still_accurate():
+    """The true slopes are σ′(40) ≈ e⁻⁴⁰ and tanh′(20) ≈ 4e⁻⁴⁰.
+
+    The textbook formulas σ(1 − σ) and 1 − tanh² would give exactly 0 here, because of rounding.
+    """
     assert slope(sigmoid, 40) == approx(4.248354255291589e-18, rel=1e-12, abs=0)
     assert slope(tanh, 20) == approx(1.6993417021166355e-17, rel=1e-12, abs=0)

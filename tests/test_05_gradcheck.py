@@ -1,4 +1,4 @@
-"""Nudging an input and watching the result, called finite differences, checks any gradient."""
+"""A gradient check compares the backward pass with finite differences (nudging each input)."""
 
 import pytest
 
@@ -9,7 +9,7 @@ def quotient(slopes):
     return Op("quotient", lambda a, b: a / b, slopes)
 
 
-def test_gradcheck_is_quiet_about_right_slopes():
+def test_gradcheck_accepts_correct_slopes():
     assert gradcheck(quotient(lambda y, a, b: (1 / b, -y / b)), 3, 2) is None
 
 
@@ -25,6 +25,6 @@ def test_gradcheck_is_quiet_about_right_slopes():
         ("input 1.*kink", lambda a, b: a + abs(b - 2)),
     ],
 )
-def test_gradcheck_says_what_looks_wrong(diagnosis, f):
+def test_gradcheck_names_the_likely_mistake(diagnosis, f):
     with pytest.raises(AssertionError, match=diagnosis):
         gradcheck(f, 3, 2)

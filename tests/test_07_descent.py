@@ -1,4 +1,8 @@
-"""A loss says in one number how wrong a batch is, and an optimizer steps against its gradient."""
+"""Loss functions and optimizers.
+
+A loss is a single number that measures how wrong the outputs for a batch are. An optimizer uses
+the gradients of the loss to update the parameters.
+"""
 
 import pytest
 from pytest import approx
@@ -6,8 +10,8 @@ from pytest import approx
 from micrograd_nn import MLP, SGD, Adam, Value, hinge, mse
 
 
-def test_mse_pulls_each_output_in_proportion_to_its_error():
-    """((1 − 2)² + (7 − 4)²)/2 = 5, and each gradient is 2·error/2."""
+def test_the_gradient_of_mse_is_proportional_to_the_error():
+    """The loss is ((1 − 2)² + (7 − 4)²)/2 = 5, and the gradient of each output is 2·error/2."""
     outputs = [Value(1), Value(7)]
     loss = mse(outputs, [2, 4])
     loss.backward()
@@ -18,8 +22,11 @@ def test_mse_averages_over_every_entry():
     assert mse([[1, 2], [3, 4]], [[0, 0], [0, 0]]) == (1 + 4 + 9 + 16) / 4
 
 
-def test_hinge_leaves_alone_the_points_that_have_reached_the_margin():
-    """The margins sign·score are 3, 1, ½ and −1, so the terms are 0, 0, ½ and 2."""
+def test_the_hinge_loss_ignores_points_with_a_margin_of_at_least_one():
+    """The margin of a point is sign·score.
+
+    Here the margins are 3, 1, ½ and −1, so the losses of the four points are 0, 0, ½ and 2.
+    """
     scores = [Value(3), Value(-1), Value(0.5), Value(1)]
     loss = hinge(scores, [1, -1, 1, -1])
     loss.backward()
@@ -27,7 +34,7 @@ def test_hinge_leaves_alone_the_points_that_have_reached_the_margin():
 
 
 def path(make_optimizer, gradients):
-    """Where a weight that starts at 1 goes, when it is given these gradients in turn."""
+    """Start a weight at 1, take one step for each gradient, and return its value after each."""
     w = Value(1)
     optimizer, visited = make_optimizer([w]), []
     for w.grad in gradients:
@@ -36,45 +43,55 @@ def path(make_optimizer, gradients):
     return visited
 
 
-def test_gradient_descent_steps_against_the_gradient():
+def test_gradient_descent_steps_in_the_opposite_direction_to_the_gradient():
     assert path(lambda ps: SGD(ps, lr=0.25), [2, -4]) == [1 - 0.5, 1 - 0.5 + 1]
 
 
 def test_momentum_remembers_earlier_gradients():
-    """The velocity is 2, then ½·2 + 2 = 3, then ½·3 + 0 = 1.5."""
+    """Each step is half the previous step plus the gradient: 2, ½·2 + 2 = 3 and ½·3 + 0 = 1.5."""
     assert path(lambda ps: SGD(ps, lr=1, momentum=0.5), [2, 2, 0]) == [-1, -4, -5.5]
 
 
-def test_adams_first_step_is_lr_whatever_the_size_of_the_gradient():
-    """After the correction m = g and v = g², so the step is lr · g/|g|."""
+def test_the_first_step_of_adam_equals_the_learning_rate_for_small_and_large_gradients():
+    """Adam's step is about lr · m/√v, where m averages the gradients and v averages their squares.
+
+    After a single gradient g, these averages are m = g and v = g², so the step is lr · g/|g|.
+    """
     for g in (0.01, 1000):
         assert path(lambda ps: Adam(ps, lr=0.1), [g]) == approx([0.9], 1e-6)
 
 
 def test_adam_divides_the_mean_gradient_by_its_root_mean_square():
-    """With β = (½, ¾) and gradients 2, 4: m = 2.5/¾ and v = 4.75/(7/16) at the second step."""
+    """The exact step is lr · m/(√v + eps). The betas say how much of each old average is kept.
+
+    With betas of ½ and ¾, the gradients 2 and 4 give the running averages 2.5 and 4.75. These are
+    too small because they started at 0, so Adam divides each by 1 − beta² at the second step.
+    That gives m = 2.5/¾ and v = 4.75/(7/16).
+    """
     first, second = path(lambda ps: Adam(ps, lr=1, betas=(0.5, 0.75), eps=1), [2, 4])
     assert first == approx(1 - 2 / (2 + 1))
     assert second == approx(first - (2.5 / 0.75) / ((4.75 / (7 / 16)) ** 0.5 + 1))
 
 
-def test_an_update_must_change_data_because_minus_equals_only_rebinds_a_name():
+def test_updating_a_parameter_without_data_raises_an_error():
+    """`p -= …` would only assign a new Value to the variable p, and leave the model unchanged."""
     p = MLP(1, [1]).parameters()[0]
     with pytest.raises(TypeError, match=r"p\.data -="):
         p -= 0.1 * p.grad
 
 
 def test_mazurs_network_takes_the_published_step():
-    """Lesson 2's network, after one step.
+    """Take one step of gradient descent with Mazur's network from lesson 2.
 
-    Mazur gets the loss 0.291027924, because he goes back through weights already updated.
+    Mazur reports the slightly different loss 0.291027924, because his backward pass uses weights
+    that he has already updated.
     """
     phi = [([[0.15, 0.2], [0.25, 0.3]], [0.35] * 2), ([[0.4, 0.45], [0.5, 0.55]], [0.6] * 2)]
     model = MLP.from_matrices(phi, "sigmoid", output_activation="sigmoid", bias_sign=+1)
     outputs = model([0.05, 0.10])
     assert [o.data for o in outputs] == approx([0.7513650695523157, 0.7729284653214625], 1e-14)
 
-    E = mse(outputs, [0.01, 0.99])  # with two outputs, the mean is Mazur's ½Σ
+    E = mse(outputs, [0.01, 0.99])  # Mazur halves the sum, which for two outputs is the mean
     E.backward()
     assert E.data == approx(0.2983711087600027, 1e-14)
     first_weights = [layer.neurons[0].w[0].grad for layer in model.layers]
