@@ -1,18 +1,26 @@
 # %% [markdown]
-# # Lesson 10: a cycle is a memory
+# # Lesson 10: recurrent neural networks
 #
-# **How can a network remember what it saw a moment ago?**
+# **How can a neural network remember its earlier inputs?**
 #
-# So far every network was *feed-forward*: numbers flowed one way, and each example stood alone.
-# Now let a neuron's output lead back to its own input, directly or through others. Such a loop is
-# a *cycle*, and a network that has one is *recurrent*.
+# So far, all our networks have been *feedforward* networks: numbers flowed in one direction, from
+# the inputs to the outputs, and each example was processed separately. Now we let the output of a
+# neuron lead back to its own input, either directly or through other neurons. Such a loop is called
+# a *cycle*, and a network that has a cycle is a *recurrent neural network* (RNN).
 #
-# It reads a *sequence*, one input in each step of time. A neuron cannot wait for its own output, so
-# we need one rule: an edge on a cycle carries the value from the step before, and 0 at the start.
+# An RNN reads a *sequence* of inputs, one at each *time step*. A neuron cannot use its own output
+# before it has computed that output, so we need a rule: an edge that is part of a cycle carries the
+# value from the previous time step. At the first time step, the edge carries 0.
 #
 # ## A memory built by hand
 #
-# This neuron, q, fires if "set" is on or if it fired in the step before, unless "reset" is on.
+# The neuron q below has three inputs: "set", "reset" and its own previous output. It outputs 1 if
+# "set" is 1 or if its previous output was 1. However, it always outputs 0 when "reset" is 1. In
+# electronics, this circuit is called a latch.
+#
+# To build a `Network`, we give the names of its inputs, a dictionary of its neurons, and the names
+# of its outputs. Each neuron comes with a list of the names that it reads. The method `run` gives
+# the network a sequence.
 
 # %%
 import random
@@ -33,23 +41,29 @@ print(f"set    {sets}\nreset  {resets}\nq      {states}")
 show(draw(latch), "10_latch.png")
 
 # %% [markdown]
-# q stays on after "set" has gone, because it feeds itself. That is one bit of memory.
+# The output of q stays at 1 after "set" has returned to 0, because q receives its own output. So
+# this neuron stores one bit of memory.
 #
 # ## A memory that is learned
 #
-# The task is an echo: read random signs, +1 or −1, and say what the sign was two steps ago. Five
-# tanh neurons each read the input and all five. A sixth reads those five, and gives a logit for
-# "it was +1". `bce_with_logits` is lesson 7's loss with the sigmoid built in.
+# Now we train an RNN to echo its input. It reads a sequence of random signs, +1 or −1, and at each
+# time step it must output the sign that it read two steps earlier. The network has five hidden tanh
+# neurons. Each of them reads the current input and the previous outputs of all five. These five
+# outputs are the network's memory, and are called its *hidden state*. A sixth neuron reads the
+# hidden state, and outputs a logit for the class "the sign was +1". The loss, `bce_with_logits`, is
+# the binary cross-entropy of lesson 7 with the sigmoid built in.
 #
-# The backward pass needs nothing new. Each step's Values are made from those of the step before,
-# so one graph spans the whole sequence. A weight is used in every step, and where paths meet,
-# gradients add. This is called *backpropagation through time*.
+# The backward pass needs nothing new. The Values of each time step are computed from the Values of
+# the previous step, so the forward pass builds one computational graph for the whole sequence. This
+# is called *unrolling* the network. Each weight is used at every time step, so its gradient is the
+# sum of the contributions from all the steps. Backpropagation on the unrolled graph is called
+# *backpropagation through time*.
 
 # %%
 DELAY, LENGTH, NEURONS = 2, 8, 5
-memory = [f"h{i}" for i in range(NEURONS)]
-neurons = {name: (Neuron(1 + len(memory)), ["x", *memory]) for name in memory}
-neurons["echo"] = (Neuron(len(memory), "identity"), memory)
+hidden = [f"h{i}" for i in range(NEURONS)]
+neurons = {name: (Neuron(1 + len(hidden)), ["x", *hidden]) for name in hidden}
+neurons["echo"] = (Neuron(len(hidden), "identity"), hidden)
 net = Network(["x"], neurons, ["echo"])
 
 
@@ -69,42 +83,48 @@ for _ in range(300):
     losses.append(loss.data)
 
 # %% [markdown]
-# It has only ever seen sequences of 8. But every step uses the same weights, so we can run it on
-# a sequence of any length. The signs are random, so without a memory it could only guess, and would
-# get half of them right.
+# The network was trained only on sequences of length 8. But every time step uses the same weights,
+# so we can run it on a sequence of any length. The signs are random, so a model without memory
+# could only guess, and its accuracy would be about 50%.
 
 # %%
 xs = random_signs(1000)
-answers = [1 if logit > 0 else -1 for logit in net.run(xs)]
-accuracy = sum(answer == x for answer, x in zip(answers[DELAY:], xs)) / (len(xs) - DELAY)
-print(f"\nTrained on sequences of {LENGTH}, it echoes {accuracy:.1%} of a sequence of 1,000.")
+predictions = [1 if logit > 0 else -1 for logit in net.run(xs)]
+accuracy = sum(sign == x for sign, x in zip(predictions[DELAY:], xs)) / (len(xs) - DELAY)
+print(
+    f"\nAfter training on length {LENGTH}, the accuracy on a sequence of 1,000 is {accuracy:.1%}."
+)
 
 figure, (left, right) = plt.subplots(1, 2, figsize=(12, 4.5), width_ratios=[1, 2])
-plot_learning_curves(losses, left).set(title="Training through time", xlabel="batch")
+plot_learning_curves(losses, left).set(title="Training loss", xlabel="mini-batch")
 steps = range(960, 1000)
 right.step(steps, [xs[t] + 3 for t in steps], where="mid", color="#0072B2")
-right.step(steps, [answers[t] for t in steps], where="mid", color="#D55E00")
+right.step(steps, [predictions[t] for t in steps], where="mid", color="#D55E00")
 right.set_yticks([-1, 1, 2, 4], ["output −1", "output +1", "input −1", "input +1"])
-right.set(title=f"The output should be the input, {DELAY} steps later", xlabel="step")
+right.set(title=f"The output should repeat the input {DELAY} steps later", xlabel="time step")
 show(figure, "10_echo.png")
 
 # %% [markdown]
-# To echo, the network must hold all the signs that are still to be said, and pass them on in every
-# step. It has only five numbers to hold them in, and that limits how far back it can remember.
-# Lesson 13 shows a model that can look back directly.
+# To echo its input, the network must store all the signs that it has read but not yet repeated, and
+# pass them on from each time step to the next. Its hidden state has only five numbers, which limits
+# how far back it can remember. Lesson 13 shows a model that can look at earlier inputs directly.
 #
 # ## Try it
 #
-# 1. Set `LENGTH` to 20, and `DELAY` to 7. Can five neurons remember that far back?
-# 2. A recurrent network is as deep as its sequence is long, so you might blame that failure on
-#    lesson 9's vanishing gradients. Keep the delay of 7, and set `NEURONS` to 12. Was it the depth?
-# 3. Build by hand one "identity" neuron whose output is the sum of all its inputs so far.
+# 1. Set `LENGTH` to 20 and `DELAY` to 7. Can five neurons remember that far back?
+# 2. An unrolled RNN is like a deep network with one layer for each time step. So you might think
+#    that the mistakes in item 1 are caused by the vanishing gradients of lesson 9. Keep the
+#    settings of item 1, and set `NEURONS` to 12. Was the depth the problem?
+# 3. Choose the weights of one "identity" neuron by hand, so that its output is the sum of all the
+#    inputs that it has read so far.
 #
 # The answers are in `demos/answers/10.md`.
 #
 # ## Next
 #
-# Read `tests/test_10_graphs_of_neurons.py`.
+# Read all of `tests/test_10_graphs_of_neurons.py`. It builds small feedforward and recurrent
+# networks by hand. In the three tests of recurrent networks, follow the numbers one time step at a
+# time, and notice which edges carry a value from the previous step.
 #
 # Go on to lesson 11, `demos/11_digits.py`.
 #
