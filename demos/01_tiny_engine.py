@@ -1,86 +1,110 @@
 # %% [markdown]
-# # Lesson 1: a whole engine in fifty lines
+# # Lesson 1: backpropagation and a tiny autograd engine
 #
-# **How do we find the gradient of every parameter, without nudging each in turn?**
+# **How do we find the gradient of every parameter, without nudging each one in turn?**
 #
-# Any formula, however long, is a chain of small steps such as + and ·, and you know the slope of
-# each small step from school. The *chain rule* puts them together. Take y = a·b + a, in two steps:
+# Any formula, however long, is a sequence of small steps such as + and ·, which we call
+# *operations*. You already know the derivative of each operation from school. The *chain rule* says
+# how to combine those derivatives. Take y = a·b + a, and split it into two operations:
 #
 #     u = a·b
 #     y = u + a
 #
-# The first step has the slopes ∂u/∂a = b and ∂u/∂b = a. The second is a sum, so its slope is 1 for
-# u, and 1 for the a that it adds directly.
+# The first operation has the slopes ∂u/∂a = b and ∂u/∂b = a. The second operation is a sum, so its
+# slope is 1 for u, and 1 for the a that it adds directly. The chain rule has two parts.
 #
-# **Multiply along a path.** Nudge b by h. Then u moves by a·h, and y moves by 1 times that. So
-# ∂y/∂b = 1 · a.
+# **Multiply along a path.** If we nudge b by h, then u changes by a·h, and y changes by 1 times
+# that amount. So ∂y/∂b = 1 · a.
 #
-# **Add where paths meet.** A nudge to a reaches y in two ways, through u and directly. Both
-# happen at once, so ∂y/∂a = 1 · b + 1.
+# **Add where paths meet.** A nudge to a reaches y along two paths: through u, and directly. Both
+# changes happen together, so we add them: ∂y/∂a = 1 · b + 1.
 #
-# From here on, a *slope* is the derivative of one small step, and a *gradient* is the derivative
-# of the final result. This lesson uses nothing from the library: it builds its own.
+# From now on, we use two different words for derivatives. A *slope* is the derivative of a single
+# operation, such as ∂u/∂b. It is also called a *local derivative* or *local gradient*. A *gradient*
+# is the derivative of the final result, such as ∂y/∂b.
+#
+# ## The engine
+#
+# A program can apply the chain rule for us. This is called *automatic differentiation*, and code
+# that does it is an *autograd engine*. In this lesson we write one in plain Python.
+#
+# The idea is that every number remembers two things: the numbers that it was computed from (its
+# *inputs*), and its slope for each input. We call such a number a *node*. Nodes that point to their
+# inputs form a *computational graph*. A node with no inputs, such as a weight, is a *leaf*.
+#
+# When Python sees `a * b`, it calls the method `a.__mul__(b)`. In the same way, `+`, `-` and `**`
+# call `__add__`, `__sub__` and `__pow__`. If we write these methods ourselves, ordinary arithmetic
+# builds the graph while it computes the result. That is the *forward pass*. The *backward pass*, or
+# *backpropagation*, then goes from the result back to the leaves and computes every gradient.
+#
+# The backward pass must finish the gradient of a node before it passes that gradient on to the
+# node's inputs. So `backward` first lists the nodes in an order in which every node comes after its
+# inputs. This is called a *topological order*. For y = a·b + a, the order is a, b, u, y. Then
+# `backward` goes through the list in reverse.
+#
+# The code uses some Python that may be new to you:
+#
+# | Python | Meaning |
+# |---|---|
+# | `(self, b)`, `(self,)` | Tuples, which are like lists. The second one has a single entry. |
+# | `Sequence[Value]` | A type annotation for a list or tuple of Values. |
+# | `from __future__ …` | This lets annotations inside the class `Value` use the name `Value`. |
+# | `isinstance(other, Value)` | True if `other` is a Value, and False for a plain number. |
+# | `__repr__` | Python calls this method to print an object. |
+# | `set()` | A collection that holds each item once. `seen` holds the nodes already visited. |
+# | `visit(x)` inside `visit` | A function that calls itself. This is called *recursion*. |
+# | `__rmul__`, `__radd__`, … | `2 * a` calls `a.__rmul__(2)`, because a is on the right. |
+#
+# Read `__mul__` and `backward` closely, because they contain the whole idea.
 
 # %%
+from __future__ import annotations
+
 import math
 import random
+from collections.abc import Sequence
 
 from common import start
 
-random.seed(start(__name__).seed)
 
-# %% [markdown]
-# ## The engine
-#
-# An *engine* is the code that finds gradients.
-#
-# Let every number remember two things: the numbers that it was made from (its *inputs*), and its
-# slope for each. Such a number is a *node*, and nodes that point to their inputs form a *graph*. A
-# node with no inputs, such as a weight, is a *leaf*.
-#
-# Python runs `a * b` by calling `a.__mul__(b)`, and likewise `__add__`, `__sub__` and `__pow__`.
-# So if we write those methods, ordinary arithmetic builds the graph as it goes. That is the
-# *forward pass*. The *backward pass*, or *backpropagation*, then walks from the result back to the
-# start, handing on gradients.
-#
-# Three points of Python. `(self,)` is a tuple with one entry, and the note `tuple["Value", ...]`
-# means a tuple of any number of Values. A `set` holds each thing once, so `seen` tells us where we
-# have been. And `visit` calls itself: it lists a node's inputs, and their inputs, before it lists
-# the node. For y = a·b + a, the list comes out as a, b, u, y.
-
-
-# %%
 class Value:
+    """A number that remembers how it was computed, so backpropagation can find its gradient."""
+
     def __init__(
-        self, data: float, inputs: tuple["Value", ...] = (), slopes: tuple[float, ...] = ()
+        self, data: float, inputs: Sequence[Value] = (), slopes: Sequence[float] = (), op: str = ""
     ) -> None:
-        self.data = data
-        self.inputs = inputs
-        self.slopes = slopes  # ∂self/∂input, for each input
+        self.data = float(data)
         self.grad = 0.0  # ∂result/∂self, once result.backward() has run
+        self.inputs = inputs  # the Values that this one was computed from
+        self.slopes = slopes  # the local derivative ∂self/∂input, for each input
+        self.op, self.label = op, ""  # only for diagrams: names for the operation and the Value
 
-    # Each operation gives a value, and beside it the slopes that you know from calculus.
+    def __repr__(self) -> str:
+        return f"Value(data={self.data:.4g}, grad={self.grad:.4g})"
 
-    def __add__(self, other: "Value") -> "Value":
-        return Value(self.data + other.data, (self, other), (1.0, 1.0))
+    # Each operation gives its result, its inputs, and the slopes that you know from calculus.
+    def __add__(self, other: Value | float) -> Value:
+        b = other if isinstance(other, Value) else Value(other)  # `other` may be a plain number
+        return Value(self.data + b.data, (self, b), (1, 1), "+")
 
-    def __sub__(self, other: "Value") -> "Value":
-        return Value(self.data - other.data, (self, other), (1.0, -1.0))
+    def __sub__(self, other: Value | float) -> Value:
+        b = other if isinstance(other, Value) else Value(other)
+        return Value(self.data - b.data, (self, b), (1, -1), "-")
 
-    def __mul__(self, other: "Value") -> "Value":
-        return Value(self.data * other.data, (self, other), (other.data, self.data))
+    def __mul__(self, other: Value | float) -> Value:
+        b = other if isinstance(other, Value) else Value(other)
+        return Value(self.data * b.data, (self, b), (b.data, self.data), "*")
 
-    def __pow__(self, n: float) -> "Value":
-        return Value(self.data**n, (self,), (n * self.data ** (n - 1),))
+    def __pow__(self, n: float) -> Value:
+        return Value(self.data**n, (self,), (n * self.data ** (n - 1),), f"** {n}")
 
-    def tanh(self) -> "Value":
+    def tanh(self) -> Value:
         y = math.tanh(self.data)
-        return Value(y, (self,), (1 - y * y,))  # the derivative of tanh is 1 − tanh²
+        return Value(y, (self,), (1 - y * y,), "tanh")  # the derivative of tanh is 1 − tanh²
 
     def backward(self) -> None:
-        # First, list every Value that led here, each one after its own inputs.
-        order: list[Value] = []
-        seen: set[Value] = set()
+        # First, list every Value that led here, each one after its inputs (a topological order).
+        order, seen = [], set()
 
         def visit(node: Value) -> None:
             if node not in seen:
@@ -91,16 +115,31 @@ class Value:
 
         visit(self)
 
-        # Then walk that list backward. This is the chain rule: *multiply* along a path, and
-        # *add* where paths meet. The order makes sure that a sum is whole before it is passed on.
-        self.grad = 1.0  # the result moves exactly as fast as itself
+        # Then apply the chain rule: multiply along each path, and add where paths meet. We go
+        # through the list backward, so each gradient is complete before it is passed on.
+        self.grad = 1.0  # ∂result/∂result
         for node in reversed(order):
             for x, slope in zip(node.inputs, node.slopes):
                 x.grad += slope * node.grad
 
+    # The remaining arithmetic is built from the operations above, so it needs no new slopes.
+    def __neg__(self) -> Value:  # -x
+        return self * -1
+
+    def __truediv__(self, other: Value | float) -> Value:  # x / 2
+        return self * other**-1.0
+
+    def __rtruediv__(self, other: float) -> Value:  # 2 / x
+        return Value(other) / self
+
+    def __rsub__(self, other: float) -> Value:  # 2 - x
+        return Value(other) - self
+
+    __radd__, __rmul__ = __add__, __mul__  # 2 + x is x + 2, and 2 * x is x * 2
+
 
 # %% [markdown]
-# That is the engine. Does it agree with what we found by hand?
+# That is the whole engine. Does it agree with the gradients that we found by hand?
 
 # %%
 a, b = Value(2.0), Value(-3.0)
@@ -109,67 +148,77 @@ y.backward()
 print(f"y = a*b + a = {y.data}; dy/da = b + 1 = {a.grad}; dy/db = a = {b.grad}")
 
 # %% [markdown]
-# ## Train a neuron with it
+# ## Training a neuron
 #
-# This is lesson 0's gradient descent, but one `backward()` gives the gradients of all the
-# parameters at once. Since `backward` *adds* to `.grad`, each step must first set the old gradients
-# back to 0. Our `*` and `-` need a Value on both sides, so even a fixed number is wrapped in one.
+# We now repeat the gradient descent of lesson 0, but this time one call to `backward()` gives the
+# gradients of all the parameters. `backward` *adds* to `.grad`, so each step must first reset the
+# old gradients to 0. A loop that repeats the forward pass, the backward pass and the update of the
+# parameters is called a *training loop*.
 
 # %%
-print("\nTeach the neuron tanh(w*x - b) to answer 0.8 when x is 0.5:")
+random.seed(start(__name__).seed)
+
+print("\nTrain the neuron tanh(w*x - b) to output 0.8 when x is 0.5:")
 w, b = Value(random.uniform(-1, 1)), Value(0.0)
 for step in range(31):
-    output = (w * Value(0.5) - b).tanh()  # forward
-    loss = (output - Value(0.8)) ** 2
+    output = (w * 0.5 - b).tanh()  # forward pass
+    loss = (output - 0.8) ** 2
     w.grad = b.grad = 0.0
-    loss.backward()  # backward
+    loss.backward()  # backward pass
     for p in (w, b):
-        p.data -= 0.5 * p.grad  # a step downhill
+        p.data -= 0.5 * p.grad  # update, with a learning rate of 0.5
     if step % 10 == 0:
         print(f"  step {step:2}: output {output.data:7.4f}, loss {loss.data:.6f}")
 
 # %% [markdown]
-# ## From one neuron to a network
+# ## From one neuron to a neural network
 #
-# One neuron can do little. Take *XOR*: given two inputs that are each 0 or 1, answer 1 if they
-# differ, and 0 if not. Each input should then count for the answer when the other is 0, and against
-# it when the other is 1. No fixed weight can do both. So we let neurons read other neurons.
+# A single neuron cannot do much. Consider *XOR* ("exclusive or"): there are two inputs, each 0 or
+# 1, and the answer is 1 if they differ and 0 if they are equal. When the second input is 0, a
+# larger first input must raise the output. When the second input is 1, a larger first input must
+# lower the output. The first input has only one weight, and a weight cannot be both positive and
+# negative. To solve such problems, we let neurons read the outputs of other neurons.
 #
-# A *layer* is several neurons that read the same list x, each with its own weights and bias. Write
-# the weights as a table A with one row for each neuron, and the biases as a list b. If A x stands
-# for the list of all the weighted sums, and σ ("sigma") for the activation, the layer computes
+# A *layer* is a group of neurons that read the same list of inputs x. Each neuron has its own
+# weights and bias. The layer is *fully connected*, which means that every neuron reads every input.
 #
-#     σ(A x − b)
+# A *multilayer perceptron* (MLP) is a neural network in which the outputs of each layer are the
+# inputs of the next layer. The last layer is the *output layer*, and the layers before it are
+# *hidden layers*. The output layer has no activation function, so the network's output is not
+# limited to the range of tanh. In formulas, the activation function is written σ ("sigma").
 #
-# In a *network* of layers, or *MLP* (multi-layer perceptron), the outputs of one layer are the
-# inputs of the next. The last layer has no σ, so that its answer is not held between −1 and 1. With
-# several examples, the loss is the sum of their squared misses.
+# With several examples, the loss is the average of their squared errors. This loss is called the
+# *mean squared error* (MSE).
 #
-# The engine needs nothing new for this. A network is only a longer formula, and the same loop
-# trains it. `demos/one_page.py` does that, with this very `Value`. In it, `nin` is a number of
-# inputs, `nout` one of outputs, and `nouts` has one for each layer. It uses a little more Python:
+# Our engine needs nothing new for this, because a neural network is just a longer formula. The file
+# `demos/one_page.py` contains the same class `Value`, an MLP, and a training loop that learns XOR.
+# In that file, `nin` is the number of inputs, `nout` is the number of outputs, and `nouts` lists
+# the number of neurons in each layer. The file uses a little more Python:
 #
 # | Python | Meaning |
 # |---|---|
-# | `def __call__(self, x)` | `neuron(x)` runs this method, as `a * b` runs `__mul__` |
-# | `nouts[:-1]`, `nouts[-1]` | All the entries but the last; the last |
-# | `[output] = model(x)` | Take the one entry out of a list |
-# | `[*w, b]` | A list of all the entries of w, and then b |
-# | `[p for ps in lists for p in ps]` | Two loops, one inside the other, that fill one list |
-# | `Value.tanh` | The method as a function: `Value.tanh(z)` is `z.tanh()` |
-# | `Callable[[Value], Value]` | A note for the reader: a function from one Value to another |
-# | `if __name__ == "__main__":` | Do this when the file is run, but not when it is imported |
+# | `def __call__(self, x)` | `neuron(x)` calls this method, just as `a * b` calls `__mul__`. |
+# | `sizes[-1]`, `sizes[-2]` | The last entry of a list, and the entry before it. |
+# | `[*w, b]` | A new list with all the entries of w, followed by b. |
+# | `[p for ps in lists for p in ps]` | Two loops, one inside the other, that fill one list. |
+# | `Value.tanh` | The method as a function: `Value.tanh(z)` is the same as `z.tanh()`. |
+# | `lambda z: z` | A function without a name. This one returns z unchanged. |
+# | `Callable[[Value], Value]` | A type annotation for a function from one Value to another. |
+# | `assert condition, "text"` | Stops with this error message if the condition is false. |
+# | `Any` | A type annotation that allows any type. |
+# | `if __name__ == "__main__":` | This part runs when you run the file, not when you import it. |
 #
 # ## Try it
 #
-# 1. Add a method `exp`, for eˣ. Check its gradient at 1 by nudging.
+# 1. Add a method `exp` to `Value` that computes eˣ. Check its gradient at x = 1 by nudging.
 # 2. Change `+=` to `=` in the last line of `backward`. Which of a and b now gets a wrong gradient
 #    in y = a·b + a? Then change it back.
-# 3. Write `y.backward()` twice. Twice −2 is −4, so why does `a.grad` become −7?
-# 4. A network has 2 inputs, a layer of 8 neurons, and a last layer of 1. How many parameters has
-#    it?
-# 5. When you have read the one page, put `MLP(2, [1])` in place of its `MLP(2, [8, 1])`. What is
-#    the best that this one neuron can do?
+# 3. Call `y.backward()` twice. You might expect `a.grad` to be twice −2, which is −4. Why does it
+#    become −7?
+# 4. An MLP has 2 inputs, a hidden layer of 8 neurons, and an output layer of 1 neuron. How many
+#    parameters does it have?
+# 5. After you have read `demos/one_page.py`, change its model from `MLP(2, [8, 1])` to
+#    `MLP(2, [1])`, which is a single neuron. What is the best that this neuron can do on XOR?
 #
 # The answers are in `demos/answers/01.md`.
 #
@@ -178,5 +227,8 @@ for step in range(31):
 # Do `demos/exercises/01_chain_rule_by_hand.py`. Then write the two halves of `backward` from
 # memory, in `demos/exercises/03_topological_order.py` and `demos/exercises/04_backward.py`.
 #
-# Go on to `demos/one_page.py`: run it, read it from `Activation` on, and do item 5 above. That ends
-# the afternoon. The weekend starts with lesson 2, `demos/02_chain_rule.py`.
+# Then run `demos/one_page.py`, and read it from the line `Activation = …` to the end. Finish with
+# item 5 above.
+#
+# That is the end of the afternoon course. The weekend course starts with lesson 2,
+# `demos/02_chain_rule.py`, which also explains how to install the library that it needs.

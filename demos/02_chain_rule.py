@@ -1,25 +1,30 @@
 # %% [markdown]
-# # Lesson 2: watch the chain rule
+# # Lesson 2: the chain rule on a computational graph
 #
 # **What happens inside `backward()`, step by step?**
 #
-# The line from a node to one of its inputs is an *edge* of the graph. The backward pass does one
-# multiplication and one addition for each edge:
+# From this lesson on we use the library `micrograd_nn`, so it has to be installed. On the website
+# there is nothing to do. On your own computer, follow the set-up in `README.md`, and then run the
+# lessons with `.venv/bin/python` instead of `python3`.
+#
+# In a computational graph, the line between a node and one of its inputs is called an *edge*. Each
+# edge has a direction, and no path of edges leads back to where it started. Such a graph is called
+# a *directed acyclic graph* (DAG). For each edge, the backward pass does one multiplication and one
+# addition:
 #
 #     contribution = the node's gradient × the slope on that edge
 #     the input's gradient = the sum of all the contributions that reach it
 #
-# From here on we use the library, whose `Value` is lesson 1's engine grown up. It takes plain
-# numbers too, as in `2 * x`. It stays right on a second `backward()`, and on very long chains. And
-# when a step is impossible, such as log(−1), its error names that step.
-#
-# It can show a backward pass as a table (`explain`), a picture (`draw`) and a page to click through
-# (`step_through`). A Value's second argument is its name in them.
+# The library has a class `Value` that works like the one in lesson 1, with more operations and
+# clearer error messages. The library can also show a backward pass in three ways: `explain` makes a
+# table, `draw` makes a diagram, and `step_through` makes a web page on which you take one step at a
+# time. The second argument of the library's `Value` is the name that these three functions show.
 
 # %%
+import one_page
 from common import show, start
 
-from micrograd_nn import MLP, Neuron, Value, explain
+from micrograd_nn import MLP, Neuron, Value, explain  # Not found? See the set-up in README.md.
 from micrograd_nn.viz import draw, step_through
 
 options = start(__name__)
@@ -28,39 +33,71 @@ a, b = Value(2.0, "a"), Value(-3.0, "b")
 print(explain(a * b + a))
 
 # %% [markdown]
-# This is lesson 1's example, with a·b named v1. Read it from the top, one edge in each row. The
-# node a is in two rows, because it has two paths to y, and its total is their sum.
+# This is the example from lesson 1, and the table calls the product a·b "v1". Read the table from
+# the top. Each row is one edge: the gradient of the node (`grad`) times the slope gives the
+# contribution, and `total` is the gradient that the input has collected so far. The input a appears
+# in two rows, because it has two paths to y. Adding up contributions in this way is called
+# *gradient accumulation*.
+#
+# ## Finding a bug in backpropagation
+#
+# The three functions also accept Values from the engine of lesson 1, which is the same as the
+# engine in `demos/one_page.py`. So you can use them to find bugs in your own `backward`.
+#
+# Below we write out the backward pass for the same example, with a common mistake: `=` instead of
+# `+=`. The function `draw` computes the correct gradients from the slopes. Wherever `.grad` holds a
+# different number, the diagram shows both numbers.
+
+# %%
+p, q = one_page.Value(2.0), one_page.Value(-3.0)
+p.label, q.label = "a", "b"  # their names in the diagram
+product = p * q
+result = product + p
+
+result.grad = 1.0
+for node in (result, product):  # reverse topological order
+    for x, slope in zip(node.inputs, node.slopes):
+        x.grad = slope * node.grad  # the bug: this should be +=
+print(f"\nWith = instead of +=, the gradient of a is {p.grad}, and the gradient of b is {q.grad}.")
+show(draw(result), "02_bug.png")
+
+# %% [markdown]
+# In the diagram, values flow along the arrows, and gradients flow in the opposite direction. Only a
+# is wrong: its gradient should be −2, but its `.grad` is −3. The second contribution replaced the
+# first one instead of being added to it. This bug is easy to miss, because it only affects nodes
+# that are used more than once.
 #
 # ## One neuron
 #
-# This neuron computes z = w₀x₀ + w₁x₁ − b, and the library records that whole sum as one
-# node. Its activation is the *sigmoid*, 1 / (1 + e⁻ᶻ): an S-shaped curve like tanh, from 0 to 1.
-# The numbers are those of an example in Stanford's CS231n course notes.
+# The next neuron computes z = w₀x₀ + w₁x₁ − b. The library records this whole sum as a single node.
+# The activation function is the *sigmoid*, 1 / (1 + e⁻ᶻ). Like tanh, it is an S-shaped curve, but
+# it goes from 0 to 1. The numbers come from an example in the notes of Stanford's course CS231n.
 
 # %%
-neuron = Neuron.from_weights([2, -3], 3, "sigmoid")
+neuron = Neuron.from_weights([2, -3], 3, "sigmoid")  # the weights, the bias and the activation
 y = neuron([Value(-1, "x0"), Value(-2, "x1")])
 print(f"\n{explain(y)}")
 show(draw(y), "02_neuron.png")
 show(step_through(y), "02_neuron.html")
 
 # %% [markdown]
-# In the picture, w·x is short for the weighted sum. Values flow along the arrows, and gradients
-# flow against them.
+# In the diagram, w·x is short for the weighted sum.
 #
-# The slope to each weight is its input, and the slope to each input is its weight. So a weight
-# whose input is 0 gets no gradient: it had no say in the answer. The slope to b is −1.
+# The slope of z with respect to a weight is that weight's input, and the slope with respect to an
+# input is that input's weight. So if an input is 0, its weight gets a gradient of 0, because that
+# weight had no effect on the output. The slope with respect to b is −1.
 #
-# ## A network
+# ## A neural network
 #
-# As on the one page, an MLP is made of layers, each of which feeds the next. Every layer but the
-# last is called *hidden*.
+# The next MLP has a hidden layer of two neurons and an output layer of two neurons. It comes from
+# Matt Mazur's article "A Step by Step Backpropagation Example". We describe each layer with two
+# things: a matrix (a table of numbers) with one row of weights for each neuron, and a list of the
+# biases.
 #
-# This one, with two layers of two neurons, is from Matt Mazur's "A Step by Step Backpropagation
-# Example". We give each layer as a pair: a table with one row of weights for each neuron, and a
-# list of the biases. Mazur *adds* his biases, as many authors do, where we subtract them. That is
-# the same thing with b negated, and `bias_sign=+1` lets us keep his numbers. In the picture, Σ
-# stands for the weighted sum, and a double circle marks an output.
+# Mazur *adds* the bias, as many authors do, whereas we subtract it. The two conventions differ only
+# in the sign of b, and `bias_sign=+1` lets us use his numbers unchanged. He also applies the
+# sigmoid in the output layer, which we request with `output_activation`. In the diagram, Σ stands
+# for the weighted sum, and a double circle marks an output.
 
 # %%
 layers = [
@@ -72,9 +109,11 @@ show(draw(model), "02_mazur_neurons.png")
 
 # %% [markdown]
 # The inputs are 0.05 and 0.10, and the targets for the two outputs are 0.01 and 0.99. The loss E is
-# half the sum of the squared misses. A layer's table of weights is called A. `A2[0][1]` is weight
-# 1 of neuron 0 in layer 2. This graph is larger, so the picture packs each neuron into one box, and
-# each input arrives at the row of the weight that multiplies it.
+# half the sum of the squared errors.
+#
+# The weight matrix of a layer is called A, so `A2[0][1]` is weight 1 of neuron 0 in layer 2. This
+# graph is larger, so the diagram puts each neuron in a single box. The arrow from an input ends at
+# the weight that multiplies that input.
 
 # %%
 h1, h2 = model.layers[0]([0.05, 0.10])
@@ -86,38 +125,43 @@ show(draw(E), "02_mazur.png")
 show(step_through(E), "02_mazur.html")
 
 # %% [markdown]
-# h1 and h2 feed both outputs, so each collects two contributions. Nothing here knows about
-# networks: it is the same rule on every edge. In the page that `step_through` made, you can take
-# the edges one at a time, with the arrow keys.
+# The hidden neurons h1 and h2 are inputs of both output neurons, so each of them collects two
+# contributions. The engine knows nothing about neural networks. It simply applies the same rule to
+# every edge. On the web page that `step_through` made, you can use the arrow keys to follow both
+# passes, one box at a time.
 #
 # ## How to read a test
 #
-# The course's reading includes *tests*: small functions, each named with a true sentence, whose
-# body shows that it is true. The program pytest runs them, as in
-# `.venv/bin/python -m pytest -v tests/test_01_chain_rule.py`. They use four things:
+# The reading for this course includes *unit tests*, which are small functions that check code. The
+# name of each test states a fact, and its body shows that the fact is true. A program called pytest
+# runs the tests. You only need to read them, and they use four things that may be new:
 #
-# - `assert y == 6` does nothing if that is true, and fails the test if not.
-# - `approx(0.3)` equals any number within a millionth of its size. Floats are rounded, so that
-#   `0.1 + 0.2 == 0.3` is false, but `0.1 + 0.2 == approx(0.3)` is true. A second argument gives
-#   another share than a millionth, and `abs=0.01` allows a fixed distance.
-# - `with pytest.raises(ValueError, match="words"):` says that the lines under it must fail, with
-#   that kind of error, and with those words in its message.
-# - `@pytest.mark.parametrize("x", [1, 2])` runs the test under it once with x = 1, and once with x
-#   = 2.
+# - `assert y == 6` does nothing if the condition is true, and makes the test fail if it is false.
+# - `approx(0.3)` equals any number that differs from 0.3 by at most a millionth of 0.3. We need it
+#   because computers round: `0.1 + 0.2 == 0.3` is false, but `0.1 + 0.2 == approx(0.3)` is true.
+#   `approx(0.3, 0.01)` allows a difference of 1%, and `approx(0.3, abs=0.01)` allows 0.01.
+# - `with pytest.raises(ValueError, match="words"):` means that the indented lines must raise a
+#   `ValueError` whose message contains those words.
+# - `@pytest.mark.parametrize("x", [1, 2])` runs the test below it twice, first with x = 1 and then
+#   with x = 2.
 #
 # ## Try it
 #
-# 1. Work out the table for `a * a + a` on paper, and then print it. How many paths does a have?
-# 2. `draw(y, answers=False)` shows only what is stored in each `.grad`, which is 0 so far. Work
-#    them out by hand, given that the sigmoid's slope is y·(1 − y). Then call `y.backward()` and
-#    draw it again.
-# 3. Call `E.backward()`, and print `model.layers[1].neurons[0].w[0].grad`. Find it in the table.
+# 1. Work out the table for `a * a + a` on paper, and then print it with `explain`. How many paths
+#    lead from a to the result?
+# 2. Run `show(draw(y, answers=False), "worksheet.png")`. This diagram of the single neuron shows
+#    only the number that is stored in each `.grad`, which is still 0. Work out the gradients by
+#    hand, using the fact that the slope of the sigmoid is y·(1 − y). Then call `y.backward()` and
+#    draw the diagram again.
+# 3. Call `E.backward()`, and print `model.layers[1].neurons[0].w[0].grad`. Find this number in the
+#    table for E.
 #
 # The answers are in `demos/answers/02.md`.
 #
 # ## Next
 #
-# Read `tests/test_01_chain_rule.py`.
+# Read all of `tests/test_01_chain_rule.py`. Each test is a small example of the chain rule that you
+# can check by hand.
 #
 # Go on to lesson 3, `demos/03_activations.py`.
 #

@@ -5,6 +5,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit(f"This course needs Python 3.11 or later, but this is {sys.version.split()[0]}.")
+
 IN_NOTEBOOK = "ipykernel" in sys.modules or "pyodide_kernel" in sys.modules  # or JupyterLite
 options = argparse.Namespace(seed=0, out=None, heart=None)
 

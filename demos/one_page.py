@@ -1,45 +1,51 @@
-"""The whole idea on one page: numbers that know their slopes, a network made of them, and learning.
+"""A neural network on one page: an autograd engine, a multilayer perceptron and a training loop."""
 
-Every Value remembers the inputs that it was made from, and its slope for each. So one walk back
-from the loss finds each weight's gradient, ∂loss/∂weight, and tells us which way to move it.
-"""
+from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 
 class Value:
+    """A number that remembers how it was computed, so backpropagation can find its gradient."""
+
     def __init__(
-        self, data: float, inputs: tuple["Value", ...] = (), slopes: tuple[float, ...] = ()
+        self, data: float, inputs: Sequence[Value] = (), slopes: Sequence[float] = (), op: str = ""
     ) -> None:
-        self.data = data
-        self.inputs = inputs
-        self.slopes = slopes  # ∂self/∂input, for each input
+        self.data = float(data)
         self.grad = 0.0  # ∂result/∂self, once result.backward() has run
+        self.inputs = inputs  # the Values that this one was computed from
+        self.slopes = slopes  # the local derivative ∂self/∂input, for each input
+        self.op, self.label = op, ""  # only for diagrams: names for the operation and the Value
 
-    # Each operation gives a value, and beside it the slopes that you know from calculus.
+    def __repr__(self) -> str:
+        return f"Value(data={self.data:.4g}, grad={self.grad:.4g})"
 
-    def __add__(self, other: "Value") -> "Value":
-        return Value(self.data + other.data, (self, other), (1.0, 1.0))
+    # Each operation gives its result, its inputs, and the slopes that you know from calculus.
+    def __add__(self, other: Value | float) -> Value:
+        b = other if isinstance(other, Value) else Value(other)  # `other` may be a plain number
+        return Value(self.data + b.data, (self, b), (1, 1), "+")
 
-    def __sub__(self, other: "Value") -> "Value":
-        return Value(self.data - other.data, (self, other), (1.0, -1.0))
+    def __sub__(self, other: Value | float) -> Value:
+        b = other if isinstance(other, Value) else Value(other)
+        return Value(self.data - b.data, (self, b), (1, -1), "-")
 
-    def __mul__(self, other: "Value") -> "Value":
-        return Value(self.data * other.data, (self, other), (other.data, self.data))
+    def __mul__(self, other: Value | float) -> Value:
+        b = other if isinstance(other, Value) else Value(other)
+        return Value(self.data * b.data, (self, b), (b.data, self.data), "*")
 
-    def __pow__(self, n: float) -> "Value":
-        return Value(self.data**n, (self,), (n * self.data ** (n - 1),))
+    def __pow__(self, n: float) -> Value:
+        return Value(self.data**n, (self,), (n * self.data ** (n - 1),), f"** {n}")
 
-    def tanh(self) -> "Value":
+    def tanh(self) -> Value:
         y = math.tanh(self.data)
-        return Value(y, (self,), (1 - y * y,))  # the derivative of tanh is 1 − tanh²
+        return Value(y, (self,), (1 - y * y,), "tanh")  # the derivative of tanh is 1 − tanh²
 
     def backward(self) -> None:
-        # First, list every Value that led here, each one after its own inputs.
-        order: list[Value] = []
-        seen: set[Value] = set()
+        # First, list every Value that led here, each one after its inputs (a topological order).
+        order, seen = [], set()
 
         def visit(node: Value) -> None:
             if node not in seen:
@@ -50,46 +56,55 @@ class Value:
 
         visit(self)
 
-        # Then walk that list backward. This is the chain rule: *multiply* along a path, and
-        # *add* where paths meet. The order makes sure that a sum is whole before it is passed on.
-        self.grad = 1.0  # the result moves exactly as fast as itself
+        # Then apply the chain rule: multiply along each path, and add where paths meet. We go
+        # through the list backward, so each gradient is complete before it is passed on.
+        self.grad = 1.0  # ∂result/∂result
         for node in reversed(order):
             for x, slope in zip(node.inputs, node.slopes):
                 x.grad += slope * node.grad
 
+    # The remaining arithmetic is built from the operations above, so it needs no new slopes.
+    def __neg__(self) -> Value:  # -x
+        return self * -1
 
-Activation = Callable[[Value], Value]  # σ: any function from one Value to another
+    def __truediv__(self, other: Value | float) -> Value:  # x / 2
+        return self * other**-1.0
+
+    def __rtruediv__(self, other: float) -> Value:  # 2 / x
+        return Value(other) / self
+
+    def __rsub__(self, other: float) -> Value:  # 2 - x
+        return Value(other) - self
+
+    __radd__, __rmul__ = __add__, __mul__  # 2 + x is x + 2, and 2 * x is x * 2
 
 
-def identity(z: Value) -> Value:
-    return z
+Activation = Callable[[Value], Value]  # σ: a function from one Value to another, such as tanh
 
 
 class Neuron:
-    """σ(w₁x₁ + … + wₙxₙ − b), for `nin` inputs: a weighted sum, less a threshold, bent by σ."""
+    """σ(w₁x₁ + … + wₙxₙ − b): a weighted sum of `nin` inputs, minus a bias, passed through σ."""
 
     def __init__(self, nin: int, activation: Activation = Value.tanh) -> None:
-        self.w = [Value(random.uniform(-1, 1)) for _ in range(nin)]  # so that neurons differ
+        self.w = [Value(random.uniform(-1, 1)) for _ in range(nin)]  # random, so neurons differ
         self.b = Value(0.0)
         self.activation = activation
 
-    def __call__(self, x: list[Value]) -> Value:
-        total = Value(0.0)
-        for wi, xi in zip(self.w, x):
-            total = total + wi * xi
-        return self.activation(total - self.b)
+    def __call__(self, x: Sequence[Value | float]) -> Value:
+        assert len(x) == len(self.w), f"This neuron takes {len(self.w)} inputs, but got {len(x)}."
+        return self.activation(sum(wi * xi for wi, xi in zip(self.w, x)) - self.b)
 
     def parameters(self) -> list[Value]:
         return [*self.w, self.b]
 
 
 class Layer:
-    """σ(A x − b): `nout` neurons that read the same x. Their weights are the rows of A."""
+    """A fully connected layer: `nout` neurons that all read the same `nin` inputs."""
 
     def __init__(self, nin: int, nout: int, activation: Activation = Value.tanh) -> None:
         self.neurons = [Neuron(nin, activation) for _ in range(nout)]
 
-    def __call__(self, x: list[Value]) -> list[Value]:
+    def __call__(self, x: Sequence[Value | float]) -> list[Value]:
         return [neuron(x) for neuron in self.neurons]
 
     def parameters(self) -> list[Value]:
@@ -97,50 +112,43 @@ class Layer:
 
 
 class MLP:
-    """x ← σ(A x − b), layer after layer. MLP(2, [4, 1]) has 2 inputs, 4 neurons, and then 1."""
+    """A multilayer perceptron. MLP(2, [8, 1]) has 2 inputs, a layer of 8 neurons and 1 output."""
 
     def __init__(self, nin: int, nouts: list[int], activation: Activation = Value.tanh) -> None:
-        self.layers = []
-        for nout in nouts[:-1]:
-            self.layers.append(Layer(nin, nout, activation))
-            nin = nout  # this layer's outputs are the next one's inputs
-        self.layers.append(Layer(nin, nouts[-1], identity))  # no bend, so any output is possible
+        sizes = [nin, *nouts]  # each layer's outputs are the next layer's inputs
+        self.layers = [Layer(sizes[i], sizes[i + 1], activation) for i in range(len(nouts) - 1)]
+        self.layers.append(Layer(sizes[-2], sizes[-1], lambda z: z))  # no σ: any output is possible
 
-    def __call__(self, x: list[Value]) -> list[Value]:
+    def __call__(self, x: Sequence[Value | float]) -> Any:
         for layer in self.layers:
             x = layer(x)
-        return x
+        return x[0] if len(x) == 1 else x  # one Value, or a list if there are several outputs
 
     def parameters(self) -> list[Value]:
         return [p for layer in self.layers for p in layer.parameters()]
 
 
 if __name__ == "__main__":
-    # XOR: answer 1 when the two inputs differ. No single tanh neuron can, but a network learns to.
-    zero, one = Value(0.0), Value(1.0)
-    examples = [([zero, zero], zero), ([zero, one], one), ([one, zero], one), ([one, one], zero)]
+    random.seed(0)  # so that every run gives the same result
+    X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]  # XOR: 1 when the two inputs differ
     model = MLP(2, [8, 1])
-    lr = 0.02  # the learning rate
+    lr = 0.05  # the learning rate
 
     for step in range(1001):
-        # Forward: how wrong is the network? The loss adds up its squared misses.
-        loss = Value(0.0)
-        for x, target in examples:
-            [output] = model(x)
-            loss = loss + (output - target) ** 2
+        # Forward pass: how wrong is the network? The loss is the mean squared error.
+        loss: Any = sum((model(x) - target) ** 2 for x, target in zip(X, y)) / len(X)
 
-        # Backward: which way is uphill? `backward` adds to each .grad, so those start from 0.
+        # Backward pass: find the gradients. `backward` adds to each .grad, so reset them first.
         for p in model.parameters():
             p.grad = 0.0
         loss.backward()
 
-        # Update: each parameter takes a small step downhill.
+        # Gradient descent: move each parameter a small step against its gradient.
         for p in model.parameters():
             p.data -= lr * p.grad
 
         if step % 100 == 0:
-            print(f"step {step:4}: loss {loss.data:.8f}")
+            print(f"step {step:4}: loss {loss.data:.6f}")
 
-    for x, target in examples:
-        [output] = model(x)
-        print(f"{x[0].data} XOR {x[1].data} is {target.data}; the network says {output.data:5.2f}")
+    for x, target in zip(X, y):
+        print(f"input {x}, target {target}, prediction {model(x).data:.2f}")

@@ -1,7 +1,7 @@
-"""The one page and the library are the same mathematics: from one start, they stay in step.
+"""`one_page.py` and the library compute the same things, so the same code can train both.
 
 `approx(x, abs=1e-12)` equals any number within 0.000000000001 of x. We need it because the two
-add their terms in different orders, and so round differently in the last digit.
+engines add their terms in different orders, so they round differently in the last digit.
 """
 
 import random
@@ -14,63 +14,53 @@ import micrograd_nn as library
 EXAMPLES = [([0.5, -1.0], 1.0), ([2.0, 0.25], -1.0), ([-1.5, 1.0], 0.5)]
 
 
-def twins():
-    """The same network twice, since one seed and one range give the same random weights."""
+def two_equal_networks():
+    """One from each engine. The same seed and the same range give the same random weights."""
     random.seed(0)
-    on_the_page = one_page.MLP(2, [4, 3, 1])
+    small = one_page.MLP(2, [4, 3, 1])
     random.seed(0)
-    return on_the_page, library.MLP(2, [4, 3, 1], init=lambda rng, nin: rng.uniform(-1, 1))
+    return small, library.MLP(2, [4, 3, 1], init=lambda rng, nin: rng.uniform(-1, 1))
 
 
-def loss_on_the_page(model):
-    loss = one_page.Value(0.0)
-    for x, target in EXAMPLES:
-        output = model([one_page.Value(xi) for xi in x])[0]
-        loss = loss + (output - one_page.Value(target)) ** 2
-    return loss
+def loss_of(model):
+    return sum((model(x) - target) ** 2 for x, target in EXAMPLES) / len(EXAMPLES)
 
 
-def loss_in_the_library(model):
-    return sum((model(x) - target) ** 2 for x, target in EXAMPLES)
-
-
-def step(model, loss):
+def training_step(model):
     for p in model.parameters():
         p.grad = 0.0
-    loss.backward()
+    loss_of(model).backward()
     for p in model.parameters():
-        p.data -= 0.02 * p.grad
+        p.data -= 0.05 * p.grad
 
 
 def test_both_list_the_same_parameters_in_the_same_order():
-    page, core = twins()
-    assert [p.data for p in page.parameters()] == [p.data for p in core.parameters()]
+    small, full = two_equal_networks()
+    assert [p.data for p in small.parameters()] == [p.data for p in full.parameters()]
 
 
 def test_both_give_the_same_outputs():
-    """The biases start at 0, which would hide their sign, so we first give them other values."""
-    page, core = twins()
-    for p, q in zip(page.parameters(), core.parameters()):
+    """The biases start at 0, which would hide a wrong sign, so we first give them other values."""
+    small, full = two_equal_networks()
+    for p, q in zip(small.parameters(), full.parameters()):
         p.data = q.data = random.uniform(-1, 1)
     for x, _ in EXAMPLES:
-        output = page([one_page.Value(xi) for xi in x])[0]
-        assert output.data == approx(core(x).data, abs=1e-12)
+        assert small(x).data == approx(full(x).data, abs=1e-12)
 
 
 def test_both_give_the_same_gradients():
-    page, core = twins()
-    loss_on_the_page(page).backward()
-    loss_in_the_library(core).backward()
-    for p, q in zip(page.parameters(), core.parameters()):
+    small, full = two_equal_networks()
+    loss_of(small).backward()
+    loss_of(full).backward()
+    for p, q in zip(small.parameters(), full.parameters()):
         assert p.grad == approx(q.grad, abs=1e-12)
 
 
 def test_both_have_the_same_loss_at_every_step_of_training():
-    page, core = twins()
-    first_loss = loss_on_the_page(page).data
+    small, full = two_equal_networks()
+    first_loss = loss_of(small).data
     for _ in range(200):
-        page_loss, core_loss = loss_on_the_page(page), loss_in_the_library(core)
-        assert page_loss.data == approx(core_loss.data, abs=1e-12)
-        step(page, page_loss)
-        step(core, core_loss)
-    assert page_loss.data < first_loss / 10
+        assert loss_of(small).data == approx(loss_of(full).data, abs=1e-12)
+        training_step(small)
+        training_step(full)
+    assert loss_of(small).data < first_loss / 10
