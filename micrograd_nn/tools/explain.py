@@ -17,6 +17,7 @@ from textwrap import fill
 
 from ..value import Value
 from .notation import digits_needed, formula, forward_values, name_nodes, notes, number
+from .own_engine import as_library_value
 
 WIDEST = 30  # a longer formula gets a line to itself
 
@@ -86,11 +87,7 @@ class Explanation:
         return "\n".join(lines).encode(encoding, "backslashreplace").decode(encoding)
 
 
-def explain(y: Value) -> Explanation:
+def explain(y: object) -> Explanation:
     """The backward pass from y, step by step. Print it. No `.grad` is changed."""
-    if not isinstance(y, Value):
-        raise TypeError(
-            f"The steps are those of one scalar Value, not a {type(y).__name__}. Pick one output "
-            "or a loss; for a TensorMLP, use .to_mlp() first."
-        )
-    return Explanation(y)
+    accepted = "Expected one scalar Value, such as a loss (convert a TensorMLP with .to_mlp())"
+    return Explanation(as_library_value(y, accepted))

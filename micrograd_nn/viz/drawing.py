@@ -10,6 +10,7 @@ from ..ops import as_float
 from ..support.backend import backend
 from ..support.tables import shape_of
 from ..tools.notation import NEURON_SUMS, N, bias_sign, formula, forward_values, notes, number
+from ..tools.own_engine import as_library_value
 from ..value import Node, Value
 from .boxes import Boxes
 from .colours import BLUE, GREY, LEAF, ORANGE
@@ -19,7 +20,7 @@ from .picture import Picture, text
 GAP = '<td width="7" port="{}"></td>'  # an empty cell: a margin, and a place for lines to meet
 
 
-def draw(subject: Node | Model, *, answers: bool = True) -> Picture:
+def draw(subject: object, *, answers: bool = True) -> Picture:
     """A picture of the graph behind a Value or Tensor, or of a model's neurons.
 
     It shows the true gradients, and beside them any other that is stored in `.grad`. With
@@ -27,21 +28,22 @@ def draw(subject: Node | Model, *, answers: bool = True) -> Picture:
     """
     if isinstance(subject, Model):
         return draw_model(subject)
-    if not isinstance(subject, Node):
-        raise TypeError(f"draw takes one Value, Tensor or model, not a {type(subject).__name__}.")
-    if not isinstance(subject, Value):
+    if isinstance(subject, Node) and not isinstance(subject, Value):
         tensors = Boxes(subject)
         return draw_graph(tensors, {x: [f"shape {shape_of(x)}"] for x in tensors.nodes}, False)
 
-    graph = Boxes(subject)
+    y = as_library_value(subject, "draw takes one Value, Tensor or model")
+    graph = Boxes(y)
     stored = {x: as_float(x.grad or 0.0) for x in graph.nodes}
-    values, true = forward_values(graph.nodes), subject.gradients() if answers else stored
-    cells = {x: cells_for(graph, x, number(values[x]), _both(true[x], stored[x])) for x in stored}
+    values, true = forward_values(graph.nodes), y.gradients() if answers else stored
+    grads = {x: _both(true[x], stored[x], after_backward=stored[y] != 0) for x in stored}
+    cells = {x: cells_for(graph, x, number(values[x]), grads[x]) for x in stored}
     return draw_graph(graph, cells, slopes=answers)
 
 
-def _both(true: float, stored: float) -> str:
-    if stored == 0 or isclose(true, stored):
+def _both(true: float, stored: float, after_backward: bool) -> str:
+    """Before the backward pass every `.grad` is 0, and that is not a mistake."""
+    if (stored == 0 and not after_backward) or isclose(true, stored):
         return number(true)
     digits = next(d for d in range(4, 18) if number(true, d) != number(stored, d))
     return f"{number(true, digits)}, but .grad is {number(stored, digits)}"

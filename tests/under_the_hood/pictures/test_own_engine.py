@@ -1,0 +1,71 @@
+"""`draw`, `explain` and `step_through` on Values of lesson 1's engine, which one_page.py shares."""
+
+import math
+import re
+
+import pytest
+from one_page import MLP, Value
+from picture_texts import captions, texts
+
+import micrograd_nn as library
+from micrograd_nn import explain
+from micrograd_nn.tensor import Tensor
+from micrograd_nn.viz import draw, step_through
+
+
+def example(Value):
+    a, b = Value(2.0), Value(-3.0)
+    a.label, b.label = "a", "b"
+    return a, b, (a * b + a).tanh() - b
+
+
+def test_the_table_and_the_diagram_equal_the_librarys():
+    ours, theirs = example(Value)[2], example(library.Value)[2]
+    assert str(explain(ours)) == str(explain(theirs))
+    assert texts(draw(ours)) == texts(draw(theirs)) and captions(ours) == captions(theirs)
+
+
+def test_a_power_shows_its_exponent_and_an_added_operation_its_slope():
+    x = Value(2.0)
+    y = Value(math.exp(2), (x,), (math.exp(2),)) ** 3
+    table = str(explain(y))
+    assert "y = v1 ** 3" in table and "v1 = f(x1)" in table
+    assert explain(y).steps[-1].total == pytest.approx(3 * math.exp(6))
+    assert "y = v1 ** 3" in texts(draw(y)) and "7.389 ** 3 = 403.4" in "".join(captions(y))
+    assert x.grad == 0
+
+
+@pytest.mark.parametrize("wrong", [-3.0, 0.0])
+def test_a_wrong_grad_appears_beside_the_right_one_and_nowhere_else(wrong):
+    a = Value(2.0)
+    y = a * -3 + a
+    assert not [text for text in texts(draw(y)) if ".grad" in text]
+    y.backward()
+    a.grad = wrong
+    assert [text for text in texts(draw(y)) if ".grad" in text] == [
+        f"grad -2, but .grad is {wrong:g}"
+    ]
+
+
+def test_a_network_and_a_long_chain_work():
+    y = MLP(2, [2, 1])([1, 0])
+    y.backward()
+    assert not [text for text in texts(draw(y)) if ".grad" in text]
+    x = Value(1.0)
+    assert max(step.total for step in explain(sum([x] * 3000)).steps) == 3000
+
+
+def test_a_missing_slope_names_the_operation():
+    with pytest.raises(ValueError, match=r"mean has 2 inputs but 1 slopes"):
+        explain(Value(1.5, (Value(1), Value(2)), (0.5,), "mean"))
+
+
+@pytest.mark.parametrize("show", [draw, explain, step_through])
+def test_any_other_object_is_named_by_module_and_class(show):
+    other_engine = type("Value", (), {"__module__": "my_engine", "data": 1.0, "grad": 0.0})
+    others = {"my_engine.Value": other_engine(), "builtins.list": [], "one_page.MLP": MLP(1, [1])}
+    if show is not draw:
+        others["micrograd_nn.tensor.tensor.Tensor"] = Tensor(1)
+    for name, other in others.items():
+        with pytest.raises(TypeError, match=re.escape(name)):
+            show(other)
