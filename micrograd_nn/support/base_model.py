@@ -1,6 +1,7 @@
 """How a model meets a whole table, in `predict` and `fit`. `TensorModel` has its own versions."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
@@ -25,10 +26,13 @@ class BaseModel:
             lost_leaves.check_class(cls)
 
     def predict(self, X: object) -> Any:
-        """The outputs for each row of X, as plain floats."""
+        """The outputs for each row of X, as floats: in a list for a list, and else in an array."""
         rows = self._to_predict(X)
         with errors.advising(errors.FLAT_X, len(tables.shape_of(rows)) == 1):
-            return [tables.each_entry(_number, self._output(x)) for x in rows]  # a graph at a time
+            outputs = [tables.each_entry(_number, self._output(x)) for x in rows]
+        with suppress(ValueError):  # several heads of different sizes do not form an array
+            return tables.like(X, outputs)
+        return outputs
 
     def _by_position(self, x: object) -> object:
         """One example. A row of a pandas table is checked by name, and then goes by position."""

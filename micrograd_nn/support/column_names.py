@@ -44,7 +44,8 @@ def check_rows_match(X: Any, y: Any) -> None:
         return
     if len(X) == len(y) and set(X.index) == set(y.index):
         raise ValueError(
-            "X and y have the same row labels in different orders, so the rows would get the "
-            "wrong targets. To match them by label, pass y.loc[X.index]; to go by position, "
-            "y.to_numpy()."
+            "X and y have the same index labels in different orders, so it is unclear which target "
+            "belongs to which row. If they are already in the same order, and one of them only got "
+            "a new index (as pd.DataFrame(array) gives it), pass y.to_numpy(). If you shuffled or "
+            "sorted just one of them, and both kept their index labels, pass y.loc[X.index]."
         )

@@ -25,7 +25,8 @@ def check(name: str, operands: Sequence[Any]) -> None:
     for n in [shape[0] for shape in shapes if len(shape) == 1]:
         if n > 1 and (n, 1) in shapes:
             raise ValueError(
-                f"In the loss, {name} meets a column, shape ({n}, 1), and a flat vector, shape "
-                f"({n},), which would make {n} x {n} pairs. Make both flat, with .reshape(-1). If "
-                "you do mean all pairs, write the flat one as v[None, :]."
+                f"In the loss, {name} broadcasts a column of shape ({n}, 1) against a vector of "
+                f"shape ({n},), which gives {n} x {n} pairs. If both have one entry per example, "
+                "flatten the column with .reshape(-1). If you want every pair, for example of an "
+                "example and a quantile, write the vector as v[None, :]."
             )

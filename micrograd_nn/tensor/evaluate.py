@@ -106,6 +106,8 @@ def each_value(op: Op, xs: Sequence[object]) -> Any:
     for x in xs:
         if isinstance(x, Node) and not isinstance(x, Value):
             ops.as_float(x)  # which refuses a Tensor
+    # NumPy would turn dates into numbers, so a plain array is read as it is for a Tensor.
+    xs = [as_array(x) if isinstance(x, np.ndarray) and x.dtype != object else x for x in xs]
     return np.frompyfunc(SYMBOLS.get(op, op), len(xs), 1)(*xs)
 
 

@@ -38,7 +38,7 @@ def _checked(rule: Rule, node: Node, i: int) -> Rule:
     def checked_rule(g: Array) -> Array:
         slope = f"Slope {i} of {describe(node.op.name, node.operands)}"
         try:
-            part, shape = _as_array(rule(g.copy())), node.operands[i].shape
+            part, shape = _as_array(rule(np.array(g))), node.operands[i].shape
         except FAULTS as error:
             error.add_note(f"{slope} failed on a g of shape {g.shape}.")
             raise

@@ -47,7 +47,7 @@ def move(params: list[Tensor], update: Update, memory: list[Memory]) -> list[Mem
 
 
 def _checked(update: Update, w: Array, g: Array, memory: Memory) -> Memory:
-    results = update(w, g.copy(), memory)  # yours may edit g, which Tensors can share
+    results = update(w.copy(), g.copy(), memory)  # a user's update may edit them in place
     for result in (results[0], results[-1]):  # a huge g² would hide in Adam's v
         if not is_finite(result):
             weight, gradient, *kept = first_fault(result, [w, g, *memory])

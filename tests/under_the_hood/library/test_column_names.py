@@ -92,7 +92,8 @@ def test_a_model_of_your_own_remembers_them_and_reads_a_row_by_position():
 def test_a_networks_input_names_must_come_in_their_order():
     neuron = Neuron.from_weights([1, 0], 0, "identity")
     net = Network(["age", "bmi"], {"h": (neuron, ["age", "bmi"])}, ["h"])
-    assert net.predict(X) == net.run(X) == net.predict(X.add_prefix("my ")) == [1, 2, 3, 4]
+    for outputs in (net.predict(X), net.run(X), net.predict(X.add_prefix("my "))):
+        assert outputs.tolist() == [1, 2, 3, 4]
     for attempt in (net.predict, net.run, lambda X: net(X.iloc[0]), lambda X: train(net, X)):
         with pytest.raises(ValueError, match="another order"):
             attempt(SWAPPED)
@@ -106,7 +107,7 @@ def test_rows_that_were_shuffled_apart_are_refused_with_both_remedies(backend):
         lambda: verify(backend(2, [1]), shuffled, Y, mse),
         lambda: mse(shuffled.age, Y),
     ):
-        with pytest.raises(ValueError, match=r"y\.loc\[X\.index\].*y\.to_numpy\(\)"):
+        with pytest.raises(ValueError, match=r"new index.*y\.to_numpy\(\).*shuffled.*y\.loc\["):
             attempt()
     by_label = train(backend(2, [1], seed=0), shuffled, Y.loc[shuffled.index])
     unrelated = train(backend(2, [1], seed=0), X.set_axis([7, 8, 9, 0]), Y)

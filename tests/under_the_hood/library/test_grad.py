@@ -47,7 +47,7 @@ def test_a_slope_that_fails_names_its_step_even_if_grad_does_not_need_it():
 
 @pytest.mark.parametrize("form", [np.array, pd.Series])
 def test_grad_gives_an_array_array_arithmetic(form):
-    assert grad(lambda v: sum((2 * v) ** 2) + v[0])(form([1, 2])) == [8 + 1, 16]
+    assert grad(lambda v: sum((2 * v) ** 2) + v[0])(form([1, 2])).tolist() == [8 + 1, 16]
 
 
 def test_grad_passes_on_arguments_by_name():
@@ -59,13 +59,16 @@ def test_the_gradient_at_a_matrix_is_a_matrix(form):
     def determinant(A):
         return A[0][0] * A[1][1] - A[0][1] * A[1][0]
 
-    assert grad(determinant)(form([[1, 2], [3, 4]])) == [[4, -3], [-2, 1]]
-    assert grad(lambda A: grad(determinant)(A)[0][0])(form([[1, 2], [3, 4]])) == [[0, 0], [0, 1]]
+    A = form([[1, 2], [3, 4]])
+    first, second = grad(determinant)(A), grad(lambda A: grad(determinant)(A)[0][0])(A)
+    assert type(first) is type(second) is type(A)
+    assert np.array([first, second]).tolist() == [[[4, -3], [-2, 1]], [[0, 0], [0, 1]]]
 
 
 def test_the_gradient_by_a_whole_network_has_the_form_of_phi():
     phi = [(np.array([[2, 3]]), [5])]
-    assert grad(lambda phi: MLP.from_matrices(phi, "tanh")([7, 11]))(phi) == [[[[7, 11]], [-1]]]
+    [[A, b]] = grad(lambda phi: MLP.from_matrices(phi, "tanh")([7, 11]))(phi)
+    assert (A.tolist(), b) == ([[7, 11]], [-1])
 
 
 def test_f_may_edit_the_list_that_it_is_given():
@@ -76,10 +79,18 @@ def test_f_may_edit_the_list_that_it_is_given():
 def test_a_node_put_into_data_is_named_with_a_remedy_that_works(f):
     x, y = Value(3), Value(3)
     x.data -= grad(f)(x)
-    with pytest.raises(TypeError, match=r"\.data holds a node.*grad\(f\)\(x\)\.data"):
+    with pytest.raises(TypeError, match=r"\.data holds a node.*\.data of every node"):
         f(x)
     y.data -= grad(f)(y).data
     assert type(f(y).data) is float
+
+
+def test_a_node_put_into_data_by_a_plain_update_does_not_blame_grad():
+    p = Value(3)
+    p.data = p - 0.1 * p.grad
+    with pytest.raises(TypeError, match=r"p\.data = p\.data - ") as caught:
+        p * p
+    assert "`grad`" not in str(caught.value) and "grad(" not in str(caught.value)
 
 
 def test_grad_is_for_scalars_only():

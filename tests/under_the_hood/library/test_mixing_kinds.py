@@ -86,3 +86,10 @@ def test_a_tensor_model_inside_grad_is_told_to_be_scalar():
         with pytest.raises(TypeError, match=r"must be scalar, such as an MLP\.$"):
             grad(model)(x)
     assert grad(model.to_mlp())(1.0) == 3
+
+
+@pytest.mark.parametrize("unit", ["datetime64[ns]", "datetime64[D]", "timedelta64[ns]"])
+def test_dates_and_durations_are_not_numbers(node, unit):
+    for symbol in (operator.mul, operator.add, maximum):
+        with pytest.raises(TypeError, match="real number"):
+            symbol(node(2), np.array([18262], unit))

@@ -121,3 +121,28 @@ def test_an_update_that_edits_its_g_harms_no_other_gradient(size):
     (a + b).sum().backward()
     Halving([a, b], lr=1).step()
     assert {*a.data, *b.data} == {-0.5} and {*a.grad, *b.grad} == {1}
+
+
+class InPlace(SGD):
+    def update(self, w, g):
+        w -= self.lr * g
+        return (w,)
+
+
+@pytest.mark.parametrize("copies", [1, 5000])
+def test_an_update_that_edits_its_w_leaves_a_recorded_graph_alone(copies):
+    p = Tensor([1.0, 2.0] * copies)
+    y = (p * p).sum()
+    y.backward()
+    InPlace([p], lr=0.25).step()
+    p.zero_grad()
+    y.backward()
+    assert p.data.tolist() == [0.5, 1] * copies and p.grad.tolist() == [2, 4] * copies
+
+
+def test_an_update_that_edits_its_w_and_then_fails_changes_no_weight():
+    p = Tensor([1.0, 2.0])
+    p.grad = [1.0, 1e308]
+    with pytest.raises(OverflowError):
+        InPlace([p], lr=10).step()
+    assert p.data.tolist() == [1, 2]

@@ -136,3 +136,17 @@ def test_a_formula_that_borrows_one_of_our_names_is_still_checked(node):
     slopes = functools.wraps(tanh.slopes)(lambda y, x: ())
     with pytest.raises(TypeError, match="slopes of mine"):
         Op("mine", tanh, slopes)(node(3)).backward()
+
+
+@pytest.mark.parametrize(("x", "slope"), [(-1.0, 0), (2.0, 3)])
+def test_a_rule_gets_g_as_an_array_even_for_a_single_number(x, slope):
+    def slopes(y, x):
+        def rule(g):
+            g[x < 0] = 0
+            return g
+
+        return (rule,)
+
+    t = Tensor(x)
+    (3 * WholeOp("relu", lambda x: np.maximum(x, 0), slopes)(t)).backward()
+    assert t.grad == slope
