@@ -1,6 +1,6 @@
-"""How well the lessons' models do, as the mean over seeds 0 to 4. It runs the lessons themselves.
+"""Run the lessons with seeds 0 to 4, and print the mean score of each of their models.
 
-python accuracy.py [processed.cleveland.data]
+Usage: python3 benchmarks/accuracy.py [processed.cleveland.data]
 """
 
 import io
@@ -19,7 +19,7 @@ sys.path.insert(0, str(DEMOS))
 
 
 def runs(lesson: str, *options: str) -> list[dict[str, Any]]:
-    """For each seed, the variables that the lesson ends with."""
+    """Run the lesson once per seed, and return the global variables from each run."""
     results = []
     with TemporaryDirectory() as folder, redirect_stdout(io.StringIO()):
         for seed in range(5):
@@ -29,7 +29,7 @@ def runs(lesson: str, *options: str) -> list[dict[str, Any]]:
 
 
 def auc(run: dict[str, Any], model: str) -> float:
-    """The area under the ROC curve, as the mean over lesson 7's folds."""
+    """Return the area under the ROC curve, averaged over the folds of lesson 7."""
     y, p = run["y"], run["p"][model]
     return float(np.mean([roc_auc_score(y[rows], p[rows]) for _, rows in run["folds"]]))
 

@@ -1,4 +1,7 @@
-"""Each feature at a usual size and at ten times that; `grad` beside HIPS autograd; `fit`'s cost."""
+"""Time each feature of the library at a typical input size, and at ten times that size.
+
+This script also compares `grad` with HIPS autograd, and measures the overhead of `fit`.
+"""
 
 import operator
 import statistics
@@ -99,7 +102,7 @@ def plot(function: Callable[..., object], *arguments: object) -> None:
 
 
 class Spelt(TensorModel):
-    """TensorMLP(13, [16, 3]), as a user would write it."""
+    """The same network as TensorMLP(13, [16, 3]), written as a custom model."""
 
     def __init__(self) -> None:
         self.hidden, self.out = TensorLayer(13, 16), TensorLayer(16, 3, "identity")
@@ -109,7 +112,11 @@ class Spelt(TensorModel):
 
 
 def features(folder: Path) -> dict[str, tuple[int, Callable[[int], object]]]:
-    """For each: the usual size, and the job at a given size, building its input included."""
+    """Map each feature's name to a typical size and a function that runs it at a given size.
+
+    Each function also builds its own input, so that time is included. The part of a name after the
+    last comma says what the size counts.
+    """
     scalar, tensor = MLP(13, [7, 3]), TensorMLP(13, [7, 3])
     return {
         "MLP(...), weights": (20_000, lambda n: MLP(100, [n // 100])),
@@ -142,7 +149,7 @@ def features(folder: Path) -> dict[str, tuple[int, Callable[[int], object]]]:
             20_000,
             lambda n: save_and_load(TensorMLP(100, [n // 100]), folder / "m"),
         ),
-        "Model.parameters, layers of 110": (
+        "Model.parameters, layers of 110 parameters": (
             100,
             lambda n: holding([Layer(10, 10) for _ in range(n)]).parameters(),
         ),
@@ -202,7 +209,7 @@ def features(folder: Path) -> dict[str, tuple[int, Callable[[int], object]]]:
 
 
 def ratio(ours: Callable[[], object], theirs: Callable[[], object], calls: int) -> float:
-    """Our time over theirs: the median of seven turns."""
+    """Return our time divided by theirs, as the median of seven turns."""
     turns = [
         seconds_per_call(ours, calls, 1) / seconds_per_call(theirs, calls, 1) for _ in range(7)
     ]
@@ -234,22 +241,21 @@ def cost_of_fit() -> None:
                 cross_entropy(model(X[rows]), y[rows]).backward()
                 optimizer.step()
 
-    print(
-        f"fit over a hand-written loop: {ratio(lambda: train(model, X, y, 32, 5), by_hand, 2):.2f}"
-    )
+    overhead = ratio(lambda: train(model, X, y, 32, 5), by_hand, 2)
+    print(f"fit takes {overhead:.2f} times as long as a hand-written training loop")
     own = ratio(lambda: train(Spelt(), X, y, 32, 5), lambda: train(model, X, y, 32, 5), 2)
-    print(f"A TensorModel that spells out an MLP, over TensorMLP: {own:.2f}")
+    print(f"An MLP written as a custom TensorModel takes {own:.2f} times as long as TensorMLP")
     X = table(1_000_000)[0]
     tracemalloc.start()
     model.predict(X)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    print(f"predict on a million rows allocates {peak / X.nbytes:.2f} times its input")
+    print(f"predict on a million rows allocates {peak / X.nbytes:.2f} times the size of its input")
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
-        print("| Feature, size in | Size | ms | ms at ten times |")
+        print("| Feature, unit of size | Size | Time in ms | Time in ms at ten times the size |")
         for name, (n, job) in features(Path(folder)).items():
             times = [seconds_per_call(lambda: job(size), 2, 1) for size in (n, 10 * n)]  # noqa: B023
             print(f"| {name} | {n:,} | {times[0] * 1e3:.0f} | {times[1] * 1e3:.0f} |", flush=True)

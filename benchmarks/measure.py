@@ -1,4 +1,4 @@
-"""Have the contestants take turns, in one process or each in its own, and keep the medians."""
+"""Timing functions for the benchmarks. Competitors take turns, and we report the medians."""
 
 import gc
 import json
@@ -10,12 +10,12 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-# On one thread, processor time leaves out the moments in which another program had the core.
+# With one thread we measure CPU time, which excludes the time that other programs use the core.
 clock = time.process_time if os.environ.get("OMP_NUM_THREADS") == "1" else time.perf_counter
 
 
 def seconds_per_call(step: Callable[[], object], calls: int, warm_up: int = 2) -> float:
-    """The mean over `calls`, so that the garbage collector's pauses count."""
+    """Return the mean time per call. Unlike a median, the mean includes garbage collection."""
     for _ in range(warm_up):
         step()
     start = clock()
@@ -27,9 +27,9 @@ def seconds_per_call(step: Callable[[], object], calls: int, warm_up: int = 2) -
 def take_turns(
     rivals: Sequence[Callable[[], object]], rounds: int = 16
 ) -> tuple[float, float, float]:
-    """The median seconds of each, and the median of the second's time over the first's.
+    """Time two functions. Return the median seconds of each, and the median of second / first.
 
-    Neither pays for the other's garbage, and each goes first in every other round.
+    To be fair to both, we collect garbage before each turn and alternate which one runs first.
     """
     calls = max(1, int(0.05 / seconds_per_call(rivals[0], 1, warm_up=1)))
     times = [[0.0, 0.0] for _ in range(rounds)]
@@ -42,19 +42,19 @@ def take_turns(
 
 
 def peak_megabytes() -> float:
-    """This process's peak resident memory, as Linux reports it."""
+    """Return the peak resident memory of this process, as reported by Linux."""
     status = Path("/proc/self/status").read_text()
     return int(status.split("VmHWM:")[1].split()[0]) / 1000
 
 
 def on_threads(threads: int) -> dict[str, str]:
-    """The environment for a process whose libraries use this many threads."""
+    """Return environment variables that limit numerical libraries to this many threads."""
     names = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"]
     return os.environ | dict.fromkeys(names, str(threads))
 
 
 def in_process(script: str, *arguments: object, threads: int = 1) -> dict[str, float]:
-    """Run `script` with these arguments. It prints its figures as JSON; we add the wall time."""
+    """Run `script` in a new process. Return the figures it prints as JSON, and the wall time."""
     start = time.perf_counter()
     output = subprocess.check_output(
         [sys.executable, script, *map(str, arguments)], env=on_threads(threads)
@@ -65,7 +65,7 @@ def in_process(script: str, *arguments: object, threads: int = 1) -> dict[str, f
 def compete(
     script: str, engines: list[str], *arguments: object, rounds: int = 3, threads: int = 1
 ) -> dict[str, dict[str, float]]:
-    """For each engine, the median of each figure."""
+    """Run `script` several times per engine, and return each engine's median figures."""
     runs = [
         {engine: in_process(script, engine, *arguments, threads=threads) for engine in engines}
         for _ in range(rounds)

@@ -1,4 +1,4 @@
-"""Models as a user would write them. Each is written once, and runs on our Tensors or PyTorch's."""
+"""Custom models for the benchmarks. The same code runs on our Tensors and on PyTorch's."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +10,7 @@ Forward = Callable[[Any], Any]
 
 
 class Library:
-    """The few calls that the two libraries spell differently."""
+    """A common interface to the few functions that differ between the two libraries."""
 
     def __init__(self, engine: str) -> None:
         self.rng, self.parameters = np.random.default_rng(0), list[Any]()
@@ -82,7 +82,7 @@ def recurrent(lib: Library, steps: int, width: int) -> Forward:
 def training_step(
     engine: str, name: str, batch: int, length: int, width: int
 ) -> Callable[[], float]:
-    """One Adam step with cross-entropy, from the same weights and data on either library."""
+    """Return a function that takes one Adam step. Both libraries get the same weights and data."""
     lib = Library(engine)
     forward = globals()[name](lib, length, width)
     x = lib.array(lib.rng.integers(SYMBOLS, size=(batch, length)))

@@ -1,4 +1,4 @@
-"""The scalar engine beside micrograd 0.1.0 and the one page, with the same user code on each."""
+"""Compare the scalar engine with micrograd 0.1.0 and one_page.py, using the same user code."""
 
 import json
 import math
@@ -16,7 +16,7 @@ EXPRESSIONS = ["mixed", "polynomial", "sums and products"]
 
 
 def load(engine: str) -> tuple[Any, Any]:
-    """The engine's Value, and a function that builds a net: with ReLU, or on the page tanh."""
+    """Return the engine's Value and MLP. The MLP defaults to ReLU, or to tanh in one_page.py."""
     if engine == "micrograd":
         from micrograd import engine as theirs
         from micrograd import nn
@@ -40,7 +40,7 @@ def points_for(net: str) -> tuple[int, list[int], list[list[float]], list[float]
 
 
 def training_step(engine: str, net: str) -> Callable[[], None]:
-    """The step of micrograd's own demo: ReLU, a hinge loss and an L2 term."""
+    """Build the training step of micrograd's demo: ReLU, hinge loss and L2 regularization."""
     Value, MLP = load(engine)
     nin, nouts, X, y = points_for(net)
     model = MLP(nin, nouts)
@@ -58,7 +58,7 @@ def training_step(engine: str, net: str) -> Callable[[], None]:
 
 
 def page_step(engine: str, net: str) -> Callable[[], None]:
-    """The one page's step: tanh and a squared error."""
+    """Build a training step like that of one_page.py, with tanh and the squared error."""
     Value, MLP = load(engine)
     nin, nouts, X, y = points_for(net)
     model = MLP(nin, nouts, Value.tanh)
@@ -67,7 +67,7 @@ def page_step(engine: str, net: str) -> Callable[[], None]:
         loss = Value(0.0)
         for x, target in zip(X, y):
             output = model([Value(number) for number in x])
-            loss = loss + ((output[0] if engine == "page" else output) - Value(target)) ** 2
+            loss = loss + (output - Value(target)) ** 2
         for p in model.parameters():
             p.grad = 0.0
         loss.backward()
@@ -94,7 +94,7 @@ def expression(engine: str, kind: str) -> Callable[[], None]:
 
 
 def own_model(engine: str, net: str) -> Callable[[], None]:
-    """Two matrices with tanh between, written by hand as in a transformer's block."""
+    """Build a step for two hand-written linear layers with tanh, as in a transformer block."""
     from micrograd_nn import dot
 
     Value, _ = load(engine)
@@ -136,7 +136,7 @@ def report() -> None:
         ("micrograd", [("net", net) for net in NETS] + [("plain", e) for e in EXPRESSIONS]),
         ("page", [("page", net) for net in NETS]),
     ]:
-        print(f"| Task | Ours | {rival} (times ours) | MB over bare Python, in that order |")
+        print(f"| Task | Ours | {rival} (their time / ours) | Extra memory in MB (ours, theirs) |")
         for task, case in tasks:
             runs = list(compete(__file__, ["ours", rival], task, case, rounds=5).values())
             times = [f"{run['s'] * 1e3:.1f} ms ({run['s'] / runs[0]['s']:.1f})" for run in runs]
@@ -144,11 +144,12 @@ def report() -> None:
             print("", case, *times, memory, "", sep=" | ", flush=True)
     own = compete(__file__, ["dot", "ours", "page"], "own", "16-64-16", rounds=5)
     print(
-        "By hand, with dot, with sum, and on the page:", *(f"{r['s']:.4f} s" for r in own.values())
+        "Hand-written network (with dot, with sum, and with sum in one_page.py):",
+        *(f"{r['s']:.4f} s" for r in own.values()),
     )
     for length in (100_000, 1_000_000):
         run = in_process(__file__, "ours", "chain", length)
-        print(f"A chain of {length:,} operations: {run['s']:.2f} s, {run['MB']:.0f} MB in all")
+        print(f"A chain of {length:,} operations: {run['s']:.2f} s, {run['MB']:.0f} MB in total")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,10 @@
-"""The NumPy backend beside PyTorch, JAX and scikit-learn: one Adam step with cross-entropy.
+"""Compare the NumPy backend with PyTorch, JAX and scikit-learn.
 
-All in float64, on the same number of threads: python tensors.py [THREADS]
-Only the models that a user would write, in own_models.py: python tensors.py own
+We time one training step with Adam and cross-entropy. Every library uses float64 and the same
+number of threads.
+
+To run all the comparisons: python3 benchmarks/tensors.py [THREADS]
+To run only the custom models in own_models.py: python3 benchmarks/tensors.py own
 """
 
 import json
@@ -17,7 +20,7 @@ import numpy as np
 from measure import compete, on_threads, seconds_per_call, take_turns
 
 NETS = ["2-16-16-2 100", "22-16-2 32", "64-64-32-10 64", "784-256-128-10 128"]
-OWN = [  # a model, and its batch, length and width
+OWN = [  # each entry gives a model, its batch size, its sequence length and its width
     "embedding_mlp 64 3 100", "transformer 16 8 16", "transformer 32 16 48", "recurrent 32 20 32",
     "embedding_mlp 24 5 40", "embedding_mlp 256 8 200", "transformer 8 12 32",
     "transformer 64 32 64", "recurrent 8 50 16", "recurrent 64 12 96", "recurrent 2 120 6",
@@ -84,10 +87,10 @@ def jitted_jax(sizes: list[int], activation: str) -> Step:
 def scikit_learn(
     sizes: list[int], activation: str, X: Any, y: Any, batch: int, epochs: int
 ) -> None:
-    """Timed through `fit`: its `partial_fit` spends most of a step on checking the input."""
+    """Train with `fit`, because `partial_fit` spends most of each step validating its input."""
     from sklearn.neural_network import MLPClassifier
 
-    warnings.simplefilter("ignore")  # that it stopped before converging
+    warnings.simplefilter("ignore")  # it warns that training stopped before convergence
     MLPClassifier(
         sizes[1:-1], activation.replace("sigmoid", "logistic"),
         alpha=0, batch_size=batch, max_iter=epochs, n_iter_no_change=epochs,
@@ -95,7 +98,7 @@ def scikit_learn(
 
 
 def build(engine: str, sizes: list[int], activation: str, X: Any, y: Any) -> tuple[Step, Any, Any]:
-    """The engine's step, and the data in the form that it takes."""
+    """Return the engine's training step, and X and y in the form that the engine expects."""
     if engine == "ours":
         return ours(sizes, activation), X, y
     if engine == "JAX":
@@ -121,7 +124,7 @@ def time_step(engine: str, net: str, activation: str) -> float:
 
 
 def train_digits(engine: str, path: str) -> None:
-    """Forty epochs of a 64-64-32-10 net. The caller times the whole process."""
+    """Train a 64-64-32-10 network for 40 epochs. The caller times the whole process."""
     data, sizes = np.load(path), [64, 64, 32, 10]
     if engine == "scikit-learn":
         return scikit_learn(sizes, "relu", data["X"], data["y"], 64, 40)
@@ -132,10 +135,10 @@ def train_digits(engine: str, path: str) -> None:
 
 
 def report_own_models() -> None:
-    """The two libraries take turns in this process. Their losses must agree, step for step."""
+    """Check that both libraries compute the same losses, then time them in turns."""
     from own_models import training_step
 
-    print("µs per step on one thread | ours | PyTorch | times our time")
+    print("µs per step on one thread | ours | PyTorch | PyTorch's time / ours")
     for line in OWN:
         name, *sizes = line.split()
         steps = [training_step(engine, name, *map(int, sizes)) for engine in ("ours", "PyTorch")]
@@ -153,7 +156,7 @@ def report(threads: int) -> None:
     # JAX has no setting for threads, so every engine is also confined to that many cores.
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:threads])
     engines = ["ours", "PyTorch", "fused", "JAX", "scikit-learn"]
-    print(f"µs per step on {threads} thread(s); in brackets, times our time:", *engines, sep=" | ")
+    print(f"µs per step on {threads} thread(s), with (their time / ours):", *engines, sep=" | ")
     for net in NETS:
         for activation in ("relu", "tanh", "sigmoid"):
             rivals = engines if activation == "relu" else engines[:2]
@@ -167,7 +170,9 @@ def report(threads: int) -> None:
         np.savez(f"{folder}/digits.npz", X=X[:1408] / 16, y=y[:1408])
         times = compete(__file__, engines, f"{folder}/digits.npz", threads=threads)
     print(
-        "Start to trained digits model", *(f"{t['wall']:.2f} s" for t in times.values()), sep=" | "
+        "Whole program that trains on digits",
+        *(f"{t['wall']:.2f} s" for t in times.values()),
+        sep=" | ",
     )
 
 

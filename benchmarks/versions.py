@@ -1,6 +1,9 @@
-"""This checkout beside another, through the calls that users make, taking turns in one process.
+"""Compare the speed of this checkout with another one, using only the public API.
 
-git worktree add ../earlier COMMIT && python versions.py ../earlier [WORD]
+The two versions take turns in one process. Give a WORD to run only the jobs whose names contain it.
+
+git worktree add ../earlier COMMIT
+python3 benchmarks/versions.py ../earlier [WORD]
 """
 
 import random
@@ -15,7 +18,7 @@ Job = Callable[[], object]
 
 
 def jobs(nn: Any) -> dict[str, Callable[[], Job]]:
-    """For each name, a function that sets the job up and returns it."""
+    """Map the name of each job to a function that prepares the job and returns it."""
 
     def table(sizes: list[int], rows: int) -> tuple[Any, Any]:
         X = [[random.gauss(0, 1) for _ in range(sizes[0])] for _ in range(rows)]
@@ -92,18 +95,18 @@ def jobs(nn: Any) -> dict[str, Callable[[], Job]]:
 
 
 def load(checkout: Path) -> Any:
-    """That checkout's package. An earlier one is forgotten, so that two can share a process."""
+    """Import the package from `checkout`. Clearing sys.modules lets two versions coexist."""
     for name in [name for name in sys.modules if name.startswith("micrograd_nn")]:
         del sys.modules[name]
     sys.path.insert(0, str(checkout))
     nn: Any = __import__("micrograd_nn.tensor")
-    nn.tanh(nn.tensor.Tensor([0]).data)  # the scalar code finds its own backend now, and keeps it
+    nn.tanh(nn.tensor.Tensor([0]).data)  # makes this version import and cache its own backend
     return nn
 
 
 if __name__ == "__main__":
     both = [jobs(load(folder)) for folder in (Path(sys.argv[1]), Path(__file__).parents[1])]
-    print("| Job | Theirs, ms | Ours, ms | Our time over theirs |")
+    print("| Job | Other checkout, ms | This checkout, ms | This time / other time |")
     for name in (name for name in both[0] if "".join(sys.argv[2:]) in name):
         rivals = []
         for checkout in both:

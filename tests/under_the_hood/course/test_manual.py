@@ -1,4 +1,4 @@
-"""The manual's examples run, its links lead somewhere, and the base install stands alone."""
+"""The manual's examples run, its links work, and the library runs without optional packages."""
 
 import os
 import re
@@ -12,15 +12,40 @@ import micrograd_nn
 from micrograd_nn import load, tensor, viz
 
 ROOT = Path(__file__).parents[3]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+OTHER_PAGES = [ROOT / "demos/README.md", ROOT / "demos/exercises/README.md", ROOT / "CHANGELOG.md"]
+# The examples for teachers need submissions to mark, so the marker's tests run them.
+RUNNABLE = [page for page in MANUAL if page.name != "teachers.md"]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def prose(page):
+    """Return the text of a Markdown page without its code blocks."""
+    return re.sub(r"(?ms)^ *```.*?^ *```", "", page.read_text("utf-8"))
+
+
+def anchors(page):
+    """A heading's anchor is in lower case, has no punctuation, and has hyphens for spaces."""
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", MANUAL + OTHER_PAGES, ids=name_of)
+def test_every_link_leads_to_an_existing_file_and_heading(page):
+    for link in re.findall(r"\]\(([^)]+)\)", re.sub(r"`[^`]*`", "", prose(page))):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
+
+
+@pytest.mark.parametrize("page", RUNNABLE, ids=name_of)
 def test_the_examples_run_and_print_what_the_page_says(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     text, names = page.read_text("utf-8"), {}
-    for link in re.findall(r"\]\(([^)#]+)", text):
-        assert (page.parent / link).exists(), link
     for model in re.findall(r"(?s)```json\n(.*?)```", text):
         Path("typed.json").write_text(model)
         assert load("typed.json").parameters()
@@ -38,7 +63,7 @@ def test_the_api_page_lists_every_public_name():
 
 
 def bare_python(code, **environment):
-    """Run with -S, so that no installed package can be imported."""
+    """Run the code with Python's -S option, so that it cannot import any installed package."""
     command = [sys.executable, "-S", "-c", code]
     return subprocess.run(
         command, cwd=ROOT, env=os.environ | environment, capture_output=True, text=True
@@ -60,6 +85,6 @@ print(model.matrices(), explain(model([1, 2])[0]), grad(grad(tanh))(1))
 
 
 @pytest.mark.parametrize(("part", "extra"), [("tensor", "numpy"), ("viz", "viz")])
-def test_a_missing_extra_is_named(part, extra):
+def test_the_import_error_names_the_missing_extra(part, extra):
     last_line = bare_python(f"import micrograd_nn.{part}").stderr.splitlines()[-1]
     assert last_line.startswith("ImportError") and f"micrograd_nn[{extra}]" in last_line
