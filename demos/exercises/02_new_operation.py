@@ -1,20 +1,24 @@
 # %% [markdown]
-# # Exercise 2: a new operation
+# # Exercise 2: a new operation and its derivative
 #
 # Do this after lesson 3.
 #
-# In the library an operation, or `Op`, is two functions. One gives its result y. The other gives
-# its *slopes*: the derivative of y by each input. Add an operation for the activation *swish*:
+# In the library, an operation is an `Op`, which consists of two functions. The first function
+# computes the result y. The second computes the slopes, which are the derivatives of y with respect
+# to each input. In this exercise you add an operation for an activation function called *swish*:
 #
 #     y = x·σ(x)
 #
-# Here σ(x) = 1 / (1 + e⁻ˣ) is the sigmoid, whose derivative is σ(x)·σ(−x). Give the slope of swish,
-# for every x. Your function is given both x and the result y, and need not use both.
+# Here σ(x) = 1 / (1 + e⁻ˣ) is the sigmoid, and its derivative is σ(x)·σ(−x). Write the function
+# `slopes`, which returns the derivative of swish. Your formula must work for every x. The function
+# receives both the input x and the result y, but you do not have to use both.
 #
-# Use arithmetic and `sigmoid`, and no `math` or `if`. Then x and y may be Values too, and the
-# engine can find the derivative of your derivative. The marker tries that as well.
+# Use only arithmetic and `sigmoid`. Do not use the `math` module or `if`. Your function then also
+# works when x and y are Values, so the engine can differentiate your formula to get the second
+# derivative. The marker checks the second derivative too.
 #
-# You can test a slope yourself, by nudging. Put this before `mark`; it is quiet for a right slope:
+# You can test your formula with a gradient check, which compares it with the result of nudging x.
+# Put this line before the call to `mark`. It prints nothing if your formula is correct.
 #
 # ```python
 # gradcheck(Op("swish", swish, slopes), 2.0)
@@ -33,7 +37,7 @@ def swish(x: Any) -> Any:
 
 
 def slopes(y: Any, x: Any) -> tuple[Any]:
-    """Return a tuple with one slope for each input: here (dy/dx,)."""
+    """Return a tuple with one slope for each input. Here that is (dy/dx,), with the comma."""
     raise NotImplementedError  # replace this line with your answer
 
 

@@ -1,20 +1,24 @@
 # %% [markdown]
 # # Exercise 4: the backward pass
 #
-# Do this after lesson 1, without looking back at its engine, and before you read
-# `micrograd_nn/graph.py`.
+# Do this after lesson 1, and before you read `micrograd_nn/graph.py`. Try not to look back at the
+# engine in lesson 1.
 #
-# You are given the nodes of a calculation, each after its inputs, with the result last. They are
-# the library's Values, which are much like lesson 1's:
+# In this exercise you write backpropagation. Your function receives the nodes of a computational
+# graph in topological order. This means that each node comes after its inputs, and the last node is
+# the result. The nodes are the library's Values, which are very similar to those in lesson 1:
 #
-# - `node.inputs` holds the nodes that it was computed from.
-# - `node.slopes()` gives ∂node/∂input for each of them. Here it is a method, so it needs the
-#   brackets.
-# - Both are empty for a leaf, a number that the calculation started with.
+# - `node.inputs` holds the nodes that this node was computed from.
+# - `node.slopes()` returns the slope ∂node/∂input for each of those inputs. In lesson 1, `slopes`
+#   was a tuple. Here it is a method, so you need the parentheses.
+# - For a leaf, which is a number that the calculation started with, both of these are empty.
 #
-# Find every node's gradient, ∂result/∂node, and return them in a dict with the nodes as its keys.
-# Add them up either in that dict or in `node.grad`, which starts at 0, and read them from the same
-# place. One gradient is known before you begin: which? The library's backward pass is not allowed.
+# Compute the gradient ∂result/∂node of every node. Return a dict in which each key is a node and
+# each value is the gradient of that node. Do not call the library's own backward pass.
+#
+# While you add up the gradients, you can store them either in the dict or in `node.grad`, which
+# starts at 0. Choose one of these places, and use it for both reading and writing. To get started,
+# ask yourself which gradient you already know before you compute anything.
 
 # %%
 from marking import mark
@@ -23,7 +27,7 @@ from micrograd_nn import Value
 
 
 def backward(nodes: list[Value]) -> dict[Value, float]:
-    """Return ∂result/∂node for each node, without calling `.backward()`."""
+    """Return a dict that maps each node to ∂result/∂node, without calling `.backward()`."""
     raise NotImplementedError  # replace this line with your answer
 
 

@@ -1,16 +1,21 @@
 # %% [markdown]
-# # Exercise 6: a network as a function
+# # Exercise 6: the forward pass of a multilayer perceptron
 #
 # Do this after lesson 5, and before you read `micrograd_nn/nn.py`.
 #
-# A network is a list `phi = [(A1, b1), (A2, b2), …]` of one or more layers. From the list x that
-# the layer before gave, neuron i of a layer (A, b) computes
+# The parameters of a network are a list `phi = [(A1, b1), (A2, b2), …]` of one or more layers. Each
+# layer (A, b) has a matrix of weights A and a vector of biases b. It receives a list of numbers x,
+# and its neuron number i computes
 #
 #     z[i] = A[i][0]·x[0] + A[i][1]·x[1] + … − b[i]
 #
-# Each layer passes on `sigma(z[i])` for every i, except the last, which gives z itself. The
-# function from the first x to the last z is the network's *realization*. Write it with plain
-# floats, without the library's networks, and leave `phi` and `x` unchanged.
+# Every layer except the last then applies the activation function `sigma` to each `z[i]`, and the
+# results become the x of the next layer. The last layer has no activation function, so its z is the
+# output of the network. The function that takes the first x to the last z is the realization of the
+# network.
+#
+# Write the function `realize`, which computes this output. Use ordinary floats, and do not use the
+# library's networks. Your function must not modify the lists `phi` and `x` that it receives.
 
 # %%
 from collections.abc import Callable
@@ -20,7 +25,7 @@ from marking import mark
 
 
 def realize(phi: Any, sigma: Callable[[float], float], x: list[float]) -> list[float]:
-    """Return the last layer's z, as a list even if it has one entry."""
+    """Return the z of the last layer. It must be a list, even if it has only one entry."""
     raise NotImplementedError  # replace this line with your answer
 
 

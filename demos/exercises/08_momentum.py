@@ -1,21 +1,24 @@
 # %% [markdown]
-# # Exercise 8: momentum
+# # Exercise 8: gradient descent with momentum
 #
 # Do this after lesson 6, and before you read `micrograd_nn/training/optimizers.py`.
 #
-# Gradient descent moves a weight w against its gradient, by `lr` (the learning rate) times as much.
-# A ball that rolls downhill also keeps some of its speed, so give the weight a *velocity* v.
+# Gradient descent updates a weight w by subtracting the learning rate `lr` times the gradient. With
+# momentum, the weight behaves more like a ball that rolls downhill and keeps some of its speed. To
+# remember that speed, we give the weight a *velocity* v. One update then has two steps:
 #
-# The new velocity is `momentum` times the old one, plus the gradient. The weight then moves against
-# the new velocity, by `lr` times as much. So v is a sum of gradients, with no `lr` in it. Write
-# this with plain floats.
+# 1. The new velocity is `momentum` times the old velocity, plus the gradient.
+# 2. The new weight is the old weight minus `lr` times the new velocity.
+#
+# Notice that the velocity is a weighted sum of gradients, and that `lr` appears only in the second
+# step. Write the function `update`, using ordinary floats.
 
 # %%
 from marking import mark
 
 
 def update(w: float, grad: float, v: float, lr: float, momentum: float) -> tuple[float, float]:
-    """Return (the new weight, the new velocity)."""
+    """Return two numbers, as the tuple (the new weight, the new velocity)."""
     raise NotImplementedError  # replace this line with your answer
 
 

@@ -1,25 +1,29 @@
 # %% [markdown]
-# # Exercise 9: find the planted bug
+# # Exercise 9: find the bug in a cross-entropy loss
 #
 # Do this after lesson 7.
 #
-# Lesson 7's loss is −ln of the probability that the model gives to the right answer. The same loss
-# serves for more than two classes, such as ten digits. The model then gives a score zᵢ for each
-# class, called a *logit*. To turn the scores into probabilities, make each positive and divide by
-# their total. This is called *softmax*:
+# The cross-entropy loss in lesson 7 is the negative logarithm of the probability that the model
+# gives to the correct class. The same loss also works for more than two classes, such as the ten
+# digits. The model then outputs one logit `z[i]` for each class i. To turn the logits into
+# probabilities, we make each logit positive with `exp`, and then divide by the total. This function
+# is called *softmax*:
 #
 #     p[i] = exp(z[i]) / (exp(z[0]) + exp(z[1]) + …)
 #
-# If the right class is number k, the loss is −ln pₖ.
+# If the correct class is number k, the loss is −ln pₖ.
 #
-# Subtracting the top score from all of them keeps `exp` from growing too large for a float. It
-# changes no probability, since the numerator and the total shrink by the same factor. Any other
-# number would give the same loss, so the loss's slope by `top` is 0. That is why `top` may be a
-# plain float, read with `.data`: no gradient passes through a float, but there is none to lose.
+# The code below first subtracts the largest logit, `top`, from all the logits, so that `exp` cannot
+# give a result that is too large for a float. This does not change the probabilities, because the
+# numerator and the denominator are multiplied by the same factor. Subtracting any other number
+# would give the same loss, so the derivative of the loss with respect to `top` is 0. It is
+# therefore safe to read `top` as an ordinary float, with `.data`. No gradient can flow back through
+# a float, but here that gradient would be 0 anyway.
 #
-# The function below has the right value, yet a model trained with it learns the wrong thing. Find
-# out why, and mend it, without the library's `softmax` or `cross_entropy`. Two tools will help, if
-# you put them before `mark`. One shows the backward pass, and one compares it with nudging:
+# The function `loss` returns the correct value, but a model that is trained with it learns the
+# wrong thing. Find the bug and fix it, without using the library's `softmax` or `cross_entropy`.
+# These two lines will help, if you put them before the call to `mark`. The first prints each step
+# of the backward pass, and the second runs a gradient check:
 #
 # ```python
 # print(explain(loss([Value(1.0), Value(2.0)], 0)))
@@ -33,12 +37,12 @@ from micrograd_nn import Value, exp, explain, gradcheck, log  # noqa: F401
 
 
 def loss(logits: list[Value], k: int) -> Value:
-    """−ln of the probability that softmax gives to class k."""
+    """Return the negative logarithm of the probability that softmax gives to class k."""
     top = max(z.data for z in logits)
-    weights = [exp(z - top) for z in logits]
-    total = sum(weight.data for weight in weights)
-    surprise: Value = -log(weights[k] / total)
-    return surprise
+    exps = [exp(z - top) for z in logits]
+    total = sum(e.data for e in exps)
+    result: Value = -log(exps[k] / total)
+    return result
 
 
 # %%

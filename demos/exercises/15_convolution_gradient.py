@@ -3,25 +3,27 @@
 #
 # Do this after lesson 15.
 #
-# A convolution slides a short filter w along a longer signal x. It gives one number for each place
-# i at which the whole filter fits:
+# A one-dimensional convolution slides a short kernel w (also called a filter) along a longer signal
+# x. It produces one number for each position i at which the whole kernel fits inside the signal:
 #
 #     y[i] = Σ_k w[k]·x[i + k]
 #
-# Lesson 15 builds that from small operations, and the engine finds the gradient. Here you make it
-# one operation, a `WholeOp`, and so the backward pass is yours to write.
+# Lesson 15 builds a convolution from small operations, so the engine finds the gradient
+# automatically. In this exercise the convolution is a single operation, a `WholeOp`, so you have to
+# write its backward pass yourself.
 #
-# A `WholeOp` takes whole arrays, and has a *rule* for each input. A rule is a function. It is given
-# g, the gradient of the result, in which `g[i]` is ∂loss/∂y[i]. It returns the gradient of its
-# input, with that input's shape.
+# A `WholeOp` works on whole arrays. For each input it needs a function, which we call a *rule*. A
+# rule receives the gradient g of the result, where `g[i]` is ∂loss/∂y[i]. It returns the gradient
+# of its input, as an array with the same shape as that input. In other words, a rule computes a
+# vector-Jacobian product.
 #
 # Start on paper, with four numbers in x and two in w. Write out y[0], y[1] and y[2]. Which of them
-# does w[0] reach, and with what slope? And x[1]? And x[0]? Multiply along each path, and add the
-# paths up.
+# depend on w[0], and what is the slope of each? Ask the same question for x[1] and for x[0]. Then
+# apply the chain rule: multiply along each path, and add the results of all the paths.
 #
-# Loops will do, and `np.zeros(len(x))` makes an array to add up in. Use NumPy alone, and leave x, w
-# and g unchanged. To test your rules by nudging, put this before `mark`; it is quiet if they are
-# right:
+# You may use loops. `np.zeros(len(x))` creates an array of zeros in which you can add up the
+# gradient. Use only NumPy, and do not modify x, w or g. To run a gradient check on your rules, put
+# these lines before the call to `mark`. They print nothing if your rules are correct.
 #
 # ```python
 # convolution = WholeOp("convolution", convolve, convolution_slopes)
@@ -43,7 +45,7 @@ Rule = Callable[[Array], Array]
 
 
 def convolve(x: Array, w: Array) -> Array:
-    """The forward pass."""
+    """Compute the forward pass."""
     y = np.zeros(len(x) - len(w) + 1)
     for i in range(len(y)):
         for k in range(len(w)):
@@ -52,13 +54,13 @@ def convolve(x: Array, w: Array) -> Array:
 
 
 def convolution_slopes(y: Array, x: Array, w: Array) -> tuple[Rule, Rule]:
-    """Return a rule for each input."""
+    """Return one rule for each input: first the rule for x, then the rule for w."""
 
     def x_gradient(g: Array) -> Array:
         raise NotImplementedError  # replace this line with your answer
 
     def w_gradient(g: Array) -> Array:
-        raise NotImplementedError  # and this one
+        raise NotImplementedError  # replace this line too
 
     return x_gradient, w_gradient
 

@@ -1,6 +1,7 @@
-"""One `check(names)` for each exercise. It raises a `Mistake`, or is quiet for a right answer.
+"""The checks of the exercises. Each exercise has a function `check(names)`.
 
-These files give the answers away. The names below are all that a teacher's own check needs.
+It raises a `Mistake` if the answer is wrong, and returns nothing if the answer is correct. These
+files reveal the answers. To write a check of your own, you need only the names exported below.
 """
 
 from .cases import Mistake, compare, numbers

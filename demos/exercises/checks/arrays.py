@@ -1,4 +1,4 @@
-"""What the checks of an operation on two arrays share."""
+"""Tools for checking the gradients of an operation on two arrays (exercises 12 and 15)."""
 
 import math
 from collections.abc import Sequence
@@ -10,19 +10,19 @@ from .cases import WRONG_ORDER, Mistake, close, rng
 
 
 def small_numbers(*shape: int) -> Any:
-    """An array of whole numbers, so that a case can be worked by hand. None is 0 or 1."""
+    """Return an array of small whole numbers, other than 0 and 1, that is easy to check by hand."""
     entries = rng.choices([-4.0, -3.0, -2.0, 2.0, 3.0, 4.0, 5.0], k=math.prod(shape))
     return np.reshape(entries, shape)
 
 
 def check_shapes(got: Any, right: Sequence[Any], inputs: str) -> None:
-    """There must be two gradients, each in its input's shape. An input's name is one letter."""
+    """Check for two gradients with the shapes of the inputs. `inputs` has one letter for each."""
     if not isinstance(got, (tuple, list)) or len(got) != 2:
-        raise Mistake(f"Return two gradients: that of {inputs[0]}, and then that of {inputs[1]}.")
+        raise Mistake(f"Return two gradients: first for {inputs[0]}, and then for {inputs[1]}.")
     if not close(got, right) and close(got[::-1], right):
         raise Mistake(WRONG_ORDER)
     for name, theirs, ours in zip(inputs, got, right):
         if theirs is None:
-            raise Mistake(f"Nothing is returned for the gradient of {name}.")
+            raise Mistake(f"Your code returns nothing (None) for the gradient of {name}.")
         if (shape := np.shape(theirs)) != ours.shape:
-            raise Mistake(f"{name} has the shape {ours.shape}, but its gradient has {shape}.")
+            raise Mistake(f"The gradient of {name} must have the shape {ours.shape}, not {shape}.")

@@ -1,4 +1,4 @@
-"""What all the checks need: random numbers, a comparison, and a way to show the failing case."""
+"""Tools for all the checks: random test cases, comparing results, and showing a failing case."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -8,32 +8,40 @@ from numbers import Real
 from random import Random
 from typing import Any
 
-Names = dict[str, Any]  # what the student's file or notebook defines
-Function = Callable[..., Any]
-Slips = Mapping[str, Function]  # known wrong answers, each under the hint that describes it
+from .python_errors import explanations
 
-WRONG_ORDER = "The right results are in the wrong order."
-rng = Random()  # the source of all the cases, which the marker seeds
+Names = dict[str, Any]  # everything that the student's file or notebook defines
+Function = Callable[..., Any]
+Slips = Mapping[str, Function]  # maps a hint to a function that makes the mistake it describes
+
+WRONG_RESULT = "That result is wrong."
+WRONG_ORDER = "Your results are correct, but they are in the wrong order."
+MODIFIED = "Your function modifies its arguments. Work on a copy, or build a new list or array."
+rng = Random()  # generates all the test cases; the marker sets its seed
 
 
 class Mistake(Exception):
-    """The answer is wrong. The message says only what has been checked."""
+    """The answer is wrong. The message names a cause only if that cause has been checked."""
 
 
 @contextmanager
 def case(text: str) -> Iterator[None]:
-    """Whatever goes wrong in `with case(text):` is reported together with this text."""
+    """Add this description of the test case to any error raised inside `with case(text):`."""
     try:
         yield
     except BaseException as error:
-        error.add_note(f"Case: {text}")
+        for note in [*explanations(error), f"Case: {text}"]:
+            error.add_note(note)
         raise
 
 
 def compare(
     text: str, cases: Iterable[Any], theirs: Function, right: Function, slips: Slips | None = None
 ) -> None:
-    """Try each case's arguments. A slip is named only if it explains the results of every case."""
+    """Call `theirs` and `right` with the arguments of each case, and compare the results.
+
+    A hint from `slips` is given only if its function agrees with `theirs` in every case.
+    """
     cases = list(cases)
     slips = {**(slips or {}), WRONG_ORDER: lambda *args: right(*args)[::-1]}
 
@@ -46,9 +54,19 @@ def compare(
         with case(text.format(*map(show, args))):
             got, expected = theirs(*(given := deepcopy(args))), right(*args)
             if not close(got, expected):
-                hint = next((why for why in slips if explains(slips[why])), "That result is wrong.")
-                expect(got, expected, "Your function returns nothing." if got is None else hint)
-            expect(show(given), show(args), "Leave the arguments as they are: they have changed.")
+                hint = next((why for why in slips if explains(slips[why])), None)
+                expect(got, expected, hint or general_hint(got, expected))
+            expect(show(given), show(args), MODIFIED)
+
+
+def general_hint(got: object, expected: object) -> str:
+    """The hint for a wrong result that no known mistake explains."""
+    if got is None:
+        return "Your function returns nothing. Use `return` to give back the result."
+    if isinstance(got, Real) and isinstance(expected, (list, tuple)):
+        kind = f"a {type(expected).__name__} of length {len(expected)}"
+        return f"Your function returns a single number, but it must return {kind}."
+    return WRONG_RESULT
 
 
 def expect(got: object, right: object, hint: str) -> None:
@@ -57,7 +75,7 @@ def expect(got: object, right: object, hint: str) -> None:
 
 
 def close(got: Any, right: Any) -> bool:
-    """Are these the same but for rounding, and in lists of the same shape?"""
+    """Return whether the two have the same shape and, apart from rounding, the same numbers."""
     got, right = plain(got), plain(right)
     if isinstance(right, (list, tuple)):
         is_list = isinstance(got, (list, tuple))
@@ -79,11 +97,11 @@ def plain(x: Any) -> Any:
 
 
 def numbers(n: int, size: float = 2.0) -> list[float]:
-    """n numbers between −size and size, short enough to check by hand."""
+    """Return n random numbers between −size and size, rounded to two decimal places."""
     return [round(rng.uniform(-size, size), 2) for _ in range(n)]
 
 
 def points(n: int) -> list[list[float]]:
-    """Lists of n numbers: ordinary ones first, then large ones and those where formulas break."""
+    """Return lists of n numbers: first ordinary ones, then edge cases such as 0 or large ones."""
     awkward = [0.0, 1.0, -1.0, *numbers(2, size=30)]
     return [numbers(n) for _ in range(20)] + [rng.choices(awkward, k=n) for _ in range(150)]

@@ -1,4 +1,4 @@
-"""The chain rule by hand."""
+"""Checks exercise 1, the chain rule by hand."""
 
 from .cases import Names, Slips, compare, points
 from .own_work import answer
@@ -9,8 +9,13 @@ def right(a: float, b: float) -> tuple[float, float]:
 
 
 SLIPS: Slips = {
-    "Those are the slopes of u. Multiply each by dy/du.": lambda a, b: (b + 1, a),
-    "dy/da lacks a's direct path to u.": lambda a, b: (2 * (a * b + a) * b, right(a, b)[1]),
+    "Those are the slopes of u. Multiply each of them by dy/du.": lambda a, b: (b + 1, a),
+    "Your dy/da misses one path. In u = a*b + a, the input a appears twice.": (
+        lambda a, b: (2 * (a * b + a) * b, right(a, b)[1])
+    ),
+    "Both results are half of the correct value. What is the derivative of u**2?": (
+        lambda a, b: [gradient / 2 for gradient in right(a, b)]
+    ),
 }
 
 

@@ -1,19 +1,19 @@
-"""The realization of a network, of any depth and width and with any activation."""
+"""Checks exercise 6 on networks with different depths, widths and activation functions."""
 
 from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from micrograd_nn import MLP, Op, relu, sin, tanh
+from micrograd_nn import MLP, Op, identity, relu, sin, tanh
 
 from .cases import Names, Slips, compare, numbers, rng
 from .own_work import answer
 
-Phi = list[tuple[list[list[Any]], list[Any]]]  # [(A1, b1), …], of floats or of nodes
+Phi = list[tuple[list[list[Any]], list[Any]]]  # [(A1, b1), …], holding floats or nodes
 
 
 def random_phi(depth: int, nout: int = 1) -> tuple[Phi, int]:
-    """A network, and its number of inputs."""
+    """Return a random network and its number of inputs."""
     sizes = [*(rng.randint(1, 3) for _ in range(depth)), nout]
     phi = [([numbers(n, 1) for _ in range(m)], numbers(m, 1)) for n, m in pairwise(sizes)]
     return phi, sizes[0]
@@ -25,9 +25,21 @@ def realize(phi: Phi, sigma: Op, x: list[float], **options: Any) -> list[float]:
 
 
 SLIPS: Slips = {
-    "That applies the activation to the last layer too.": lambda *a: [a[1](z) for z in realize(*a)],
-    "That adds each bias. It is a threshold, so subtract it.": partial(realize, bias_sign=+1),
-    "That ignores sigma, and uses tanh.": lambda phi, _, x: realize(phi, tanh, x),
+    "You apply the activation function to the last layer too, but that layer has none.": (
+        lambda phi, sigma, x: [sigma(z) for z in realize(phi, sigma, x)]
+    ),
+    "You never apply the activation function. Every layer except the last needs it.": (
+        lambda phi, _, x: realize(phi, identity, x)
+    ),
+    "You add each bias. Here the bias is a threshold, so subtract it.": (
+        partial(realize, bias_sign=+1)
+    ),
+    "You leave out the biases. Subtract b[i] from the weighted sum of neuron i.": (
+        lambda phi, sigma, x: realize([(A, [0] * len(b)) for A, b in phi], sigma, x)
+    ),
+    "You always use tanh. Use the function `sigma` that you receive.": (
+        lambda phi, _, x: realize(phi, tanh, x)
+    ),
 }
 
 

@@ -1,4 +1,4 @@
-"""Gradient descent, for one step and then for several. Exercises 13 and 14 build on this."""
+"""Checks exercise 7 for one step and for several. The checks of exercises 13 and 14 reuse it."""
 
 import operator
 from functools import partial
@@ -6,30 +6,48 @@ from typing import Any
 
 from micrograd_nn import MLP, mse
 
-from .cases import Function, Mistake, Names, Slips, compare, numbers, rng
+from .cases import Function, Mistake, Names, Slips, compare, numbers, plain, rng
 from .check_06 import Phi, random_phi
 from .own_work import TRAINING, answer
+
+
+class CheckedMLP(MLP):
+    """An MLP that gives a hint when it is called on a whole dataset."""
+
+    def forward(self, x: Any) -> Any:
+        check_one_example(x)
+        return super().forward(x)
+
+
+def check_one_example(x: object) -> None:
+    entries = plain(x)
+    if isinstance(entries, list) and any(isinstance(plain(entry), list) for entry in entries):
+        raise Mistake(
+            "You pass a list of examples to the model, but `model(x)` takes only one example. "
+            "To get the outputs for several examples, write `[model(x) for x in X]`."
+        )
 
 
 def check(names: Names) -> None:
     step = answer(names, "step", TRAINING)
 
     def train(phi: Phi, X: Any, y: Any, lr: float, steps: int) -> list[float]:
-        model = MLP.from_matrices(phi, "tanh")
+        model = CheckedMLP.from_matrices(phi, "tanh")
         for _ in range(steps):
             step(model, X, y, lr)
         return [p.data for p in model.parameters()]
 
-    check_descent("{4} x step(MLP.from_matrices({0}, 'tanh'), {1}, {2}, {3})", train)
+    text = "model = MLP.from_matrices({0}, 'tanh'); {4} call(s) of step(model, {1}, {2}, {3})"
+    check_descent(text, train)
 
 
 def flat(phi: Phi) -> list[Any]:
-    """Each neuron's weights and then its bias, in the order of model.parameters()."""
+    """List each neuron's weights and then its bias, in the same order as model.parameters()."""
     return [p for A, b in phi for row, bias in zip(A, b) for p in (*row, bias)]
 
 
 def descend(phi: Phi, batches: Any, lr: float, loss: Function = mse, zero: bool = True) -> Any:
-    """The parameters of a tanh network, after one step on each (X, y) of the batches."""
+    """Take one step for each batch (X, y) with a tanh network, and return its parameters."""
     model = MLP.from_matrices(phi, "tanh")
     for X, y in batches:
         if zero:
@@ -41,17 +59,25 @@ def descend(phi: Phi, batches: Any, lr: float, loss: Function = mse, zero: bool 
 
 
 def descent_slips(right: Function, loss: Function = mse) -> Slips:
-    """Wrong kinds of descent, as variations on `right`, which passes its options to `descend`."""
+    """Return common mistakes in gradient descent. `right` must pass its options to `descend`."""
     return {
-        "No parameter has moved.": partial(right, loss=lambda *a: 0 * loss(*a)),
-        "The parameters move uphill.": partial(right, loss=lambda *a: -loss(*a)),
-        "Earlier steps' gradients are still there. Zero them.": partial(right, zero=False),
-        "The loss is a sum, not a mean.": partial(right, loss=lambda z, y: len(y) * loss(z, y)),
+        "No parameter has changed. Are the gradients still 0 when you update the parameters?": (
+            partial(right, loss=lambda *a: 0 * loss(*a))
+        ),
+        "The parameters move uphill. Subtract `lr` times the gradient instead of adding it.": (
+            partial(right, loss=lambda *a: -loss(*a))
+        ),
+        "The gradients of earlier steps are still in `.grad`. Reset them to 0 in every step.": (
+            partial(right, zero=False)
+        ),
+        "Your loss is the sum over the examples, but it must be the mean.": (
+            partial(right, loss=lambda z, y: len(y) * loss(z, y))
+        ),
     }
 
 
 def check_descent(text: str, train: Function) -> None:
-    """`train(phi, X, y, lr, steps)` gives each parameter's .data afterwards."""
+    """Check `train(phi, X, y, lr, steps)`, which must return the .data of each parameter."""
 
     def theirs(phi: Phi, *rest: object) -> Any:
         check_assigned(after := train(phi, *rest), flat(phi))
@@ -65,9 +91,19 @@ def check_descent(text: str, train: Function) -> None:
         phi, nin = random_phi(depth=1 + count % 3)
         X = [numbers(nin) for _ in range(rng.randint(2, 5))]
         cases.append((phi, X, numbers(len(X)), rng.randint(1, 99) / 1000, 1 + count // 3))
-    compare(f"{text}; each neuron's weights, then bias", cases, theirs, right, descent_slips(right))
+    slips = {
+        **descent_slips(right),
+        "You do not multiply the gradient by the learning rate `lr`.": (
+            lambda phi, X, y, lr, steps: right(phi, X, y, 1.0, steps)
+        ),
+        "You take a step for each example. Take one step for the mean loss of all the examples.": (
+            lambda phi, X, y, lr, n: descend(phi, [([x], [t]) for x, t in zip(X, y)] * n, lr)
+        ),
+    }
+    text += "; the results list each neuron's weights and then its bias"
+    compare(text, cases, theirs, right, slips)
 
 
 def check_assigned(after: list[float], before: list[float]) -> None:
-    if all(map(operator.is_, after, before)):  # the very same objects, and not just equal ones
-        raise Mistake("Nothing was assigned to any `p.data`. Only that moves a parameter p.")
+    if all(map(operator.is_, after, before)):  # the same objects, not just equal numbers
+        raise Mistake("No parameter was updated. To update a parameter p, assign to `p.data`.")

@@ -1,4 +1,4 @@
-"""Momentum."""
+"""Checks exercise 8, gradient descent with momentum."""
 
 from .cases import Names, compare, points, rng
 from .own_work import TRAINING, answer
@@ -9,8 +9,18 @@ def right(w: float, g: float, v: float, lr: float, m: float) -> tuple[float, flo
 
 
 SLIPS = {
-    "The weight moves by the old velocity.": lambda w, g, v, lr, m: (w - lr * v, m * v + g),
-    "The weight moves by the gradient alone.": lambda w, g, v, lr, m: (w - lr * g, m * v + g),
+    "You update the weight with the old velocity. Compute the new velocity first.": (
+        lambda w, g, v, lr, m: (w - lr * v, m * v + g)
+    ),
+    "You update the weight with the gradient alone. Use the new velocity instead.": (
+        lambda w, g, v, lr, m: (w - lr * g, m * v + g)
+    ),
+    "The weight moves uphill. Subtract `lr` times the velocity instead of adding it.": (
+        lambda w, g, v, lr, m: (w + lr * (m * v + g), m * v + g)
+    ),
+    "Your velocity contains `lr`. In this exercise, use `lr` only to update the weight.": (
+        lambda w, g, v, lr, m: (w - (m * v + lr * g), m * v + lr * g)
+    ),
 }
 
 

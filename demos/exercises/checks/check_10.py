@@ -1,4 +1,4 @@
-"""The deep network. One training can be lucky or unlucky, so the verdict rests on fifteen."""
+"""Checks exercise 10. A single training run can be lucky or unlucky, so this uses 15 seeds."""
 
 import math
 
@@ -7,7 +7,7 @@ from micrograd_nn import MLP, SGD, fit, mse
 from .cases import Mistake, Names, case, rng
 from .own_work import BACKWARD_PASS, answer
 
-# The exercise shows the same data and training. The marker does not rely on a student's copy.
+# The exercise shows the same data and training. We keep a copy, because a student can edit those.
 X = [[i / 4] for i in range(-6, 7)]
 y = [math.sin(2 * x) for (x,) in X]
 TRIES, NEEDED, GOAL = 15, 12, 0.1
@@ -21,13 +21,14 @@ def check(names: Names) -> None:
             if type(model) is not MLP or model.sizes != [1, *[4] * 8, 1]:
                 raise Mistake("Return an MLP, and keep its eight hidden layers of four neurons.")
             if model.matrices() in starts:
-                raise Mistake("Two seeds gave the same weights. Each must give its own.")
+                raise Mistake("Two seeds gave the same weights. The weights must depend on `seed`.")
             starts.append(model.matrices())
             failures += (losses := train(model))[-1] >= GOAL
             if failures > TRIES - NEEDED:
                 raise Mistake(
-                    f"{failures} of the first {len(starts)} tries never got the loss below {GOAL}. "
-                    f"In this one it ends at {losses[-1]:.3g}. {measurements(model)}"
+                    f"In {failures} of the first {len(starts)} training runs, the loss never fell "
+                    f"below {GOAL}. This run ends with a loss of {losses[-1]:.3g}. "
+                    + measurements(model)
                 )
 
 
@@ -41,13 +42,13 @@ def train(model: MLP) -> list[float]:
 
 
 def measurements(model: MLP) -> str:
-    """What lesson 9 looks at. Which of them is to blame is for the student to find out."""
+    """Report the same measurements as lesson 9. The student must work out the cause from them."""
     first, last = [max(abs(p.grad) for p in model.layers[l].parameters()) for l in (0, -1)]
     rows, dead = X, 0
     for layer in model.layers[:-1]:
         rows = layer.predict(rows)
         dead += sum(not any(outputs) for outputs in zip(*rows))
     return (
-        f"By then the largest gradient is {first:.0e} in the first layer and {last:.0e} in the "
-        f"last, and {dead} of the 32 hidden neurons give 0 for every example."
+        f"At the end, the largest gradient is {first:.0e} in the first layer and {last:.0e} in the "
+        f"last layer, and {dead} of the 32 hidden neurons output 0 for every example."
     )

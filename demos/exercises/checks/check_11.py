@@ -1,4 +1,4 @@
-"""Undoing a broadcast. The right answer is found by following every copy back to its entry."""
+"""Checks exercise 11. It finds the correct gradient by tracing each copy back to its entry."""
 
 import math
 from typing import Any
@@ -14,13 +14,23 @@ def right(grad: Any, shape: tuple[int, ...]) -> Any:
     return np.bincount(sources.ravel(), weights=grad.ravel()).reshape(shape)
 
 
+SLIPS = {
+    "You take the mean of the gradients of the copies. The chain rule needs their sum.": (
+        lambda grad, shape: right(grad, shape) * math.prod(shape) / grad.size
+    ),
+}
+
+
 def check(names: Names) -> None:
     unbroadcast = answer(names, "unbroadcast")
 
     def theirs(grad: Any, shape: tuple[int, ...]) -> Any:
         got = unbroadcast(grad, shape)
         if got is not None and np.shape(got) != shape:
-            raise Mistake(f"From shape {grad.shape}, you made {np.shape(got)} and not {shape}.")
+            raise Mistake(
+                f"Your result has the shape {np.shape(got)}, but it must have the shape {shape}. "
+                f"The shape of `grad` is {grad.shape}."
+            )
         return got
 
     cases = []
@@ -28,4 +38,4 @@ def check(names: Names) -> None:
         big = tuple(rng.randint(1, 3) for _ in range(rng.randint(1, 2 + count // 100)))
         shape = tuple(rng.choice([1, size, size]) for size in big[rng.randint(0, len(big)) :])
         cases.append((np.reshape(numbers(math.prod(big)), big), shape))
-    compare("unbroadcast(np.array({}), {})", cases, theirs, right)
+    compare("unbroadcast(np.array({}), {})", cases, theirs, right, SLIPS)

@@ -1,7 +1,8 @@
-"""The gradient of a matrix product.
+"""Checks exercise 12, the gradient of a matrix product.
 
-The first cases are not square, so that their shapes tell. A missing transpose merely crashes on
-those, so the cause is looked for on square ones, where every slip gives a result.
+The first cases use matrices that are not square, so that a wrong shape is noticed. With such
+matrices a missing transpose only raises an error. We therefore look for the cause with square
+matrices, for which every known mistake gives a result that we can recognize.
 """
 
 from contextlib import suppress
@@ -13,12 +14,12 @@ from .arrays import check_shapes, small_numbers
 from .cases import Function, Mistake, Names, close, compare, rng
 from .own_work import answer
 
-TRANSPOSE = "A transpose is missing or misplaced in the gradient of {}. Let the shapes guide you."
-ORDER = "The gradient of {} has its two factors the wrong way round. With @, their order matters."
-ENTRYWISE = "The gradient of {} multiplies entry by entry, as * does. To add the paths up, use @."
-OVERWRITE = "Each entry of {} keeps only its last path. They add up: look for = in place of +=."
+TRANSPOSE = "A transpose is missing or misplaced in the gradient of {}. Check the shapes."
+ORDER = "In the gradient of {}, the two matrices are swapped. A @ B is not the same as B @ A."
+ENTRYWISE = "The gradient of {} multiplies entry by entry, as * does. Use a matrix product, @."
+OVERWRITE = "Each entry of {} gets the gradient of its last path only. Add all paths with +=."
 
-# Each gradient is a product A @ B. These are the things that get written in its place.
+# Each gradient is a product A @ B. These are the mistakes that students write instead.
 SLIPS: list[tuple[str, Function]] = [
     (TRANSPOSE, lambda A, B: A @ B.T),
     (TRANSPOSE, lambda A, B: A.T @ B),
@@ -40,7 +41,7 @@ def right(X: Any, W: Any, G: Any) -> tuple[Any, ...]:
     return tuple(A @ B for A, B in factors(X, W, G))
 
 
-def tables(n: int, m: int, p: int) -> list[Any]:
+def matrices(n: int, m: int, p: int) -> list[Any]:
     return [small_numbers(n, m), small_numbers(m, p), small_numbers(n, p)]
 
 
@@ -52,23 +53,23 @@ def check(names: Names) -> None:
         return got
 
     sizes = [(2, 3, 4), (3, 2, 1), *(rng.choices(range(1, 6), k=3) for _ in range(100))]
-    cases = [tables(*size) for size in sizes]
-    cases += [[array / 7 for array in arrays] for arrays in cases[:5]]  # not only whole numbers
+    cases = [matrices(*size) for size in sizes]
+    cases += [[array / 7 for array in arrays] for arrays in cases[:5]]  # also test fractions
     try:
         compare("X = {}, W = {}, G = {}", cases, theirs, right)
     except Exception as error:
         if not (hints := causes(gradients)):
             raise
         n, m, p = sizes[0]
-        hints.append(f"If X is {n, m} and W is {m, p}, then G is {n, p}.")
+        hints.append(f"In the case below, the shapes of X, W and G are {n, m}, {m, p} and {n, p}.")
         mistake = Mistake("\n  ".join(hints))
-        mistake.__notes__ = getattr(error, "__notes__", [])  # the case
+        mistake.__notes__ = getattr(error, "__notes__", [])  # keep the failing case
         raise mistake from None
 
 
 def causes(gradients: Function) -> list[str]:
-    """The slips that explain one of the two gradients on every square case."""
-    squares = [tables(n, n, n) for n in [2, 3, 4] * 4]
+    """Return a hint for each mistake that explains one of the gradients in every square case."""
+    squares = [matrices(n, n, n) for n in [2, 3, 4] * 4]
     with suppress(Exception):
         results = [(gradients(*map(np.copy, arrays)), factors(*arrays)) for arrays in squares]
         return [

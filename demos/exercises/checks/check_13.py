@@ -1,4 +1,4 @@
-"""An engine of one's own, in stages. The verdict is about the first stage that fails."""
+"""Checks exercise 13 in stages, and reports the first stage that fails."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -14,7 +14,12 @@ from .own_work import answer, watched
 
 XOR = [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]], [0.0, 1.0, 1.0, 0.0]
 START: Phi = [([[0.9, -0.6], [-0.4, 0.8], [0.7, 0.5]], [0.3, 0.2, 0.1]), ([[0.5, 0.4, 0.3]], [0.0])]
-GRADS = "{}; backward() on the last; the .grad of each leaf"
+GRADS = "{}; backward() on the last node; the results are the .grad of each leaf"
+NO_GRADIENT = {
+    "Every leaf still has the gradient 0. What is d(result)/d(result)?": (
+        lambda graph: [0] * len(graph.leaves)
+    ),
+}
 
 
 def check(names: Names) -> None:
@@ -22,29 +27,32 @@ def check(names: Names) -> None:
         try:
             stage(names)
         except BaseException as error:
-            passed = f"Stage {number - 1} of {len(STAGES)} is passed. " if number > 1 else ""
-            error.add_note(f"{passed}This is stage {number}.")
+            passed = f"You have passed stage {number - 1} of {len(STAGES)}. " if number > 1 else ""
+            error.add_note(f"{passed}The problem is in stage {number}.")
             raise
 
 
 def leaves(names: Names) -> None:
-    with case(f"Value({(x := rng.randint(1, 99) / 10)}); its .data and .grad"):
+    with case(f"Value({(x := rng.randint(1, 99) / 10)}); the results are its .data and .grad"):
         node = answer(names, "Value")(x)
-        expect([node.data, node.grad], [x, 0.0], "That result is wrong.")
+        expect(
+            [node.data, node.grad], [x, 0.0], "`Value(x)` must start with .data = x and .grad = 0."
+        )
 
 
 def forward(names: Names, ops: Sequence[str] = ("+", "*")) -> None:
     theirs = watched(lambda graph: graph.values(names["Value"]))
-    compare("{}; the .data of n0, n1, ...", random_graphs(ops), theirs, Graph.values)
+    text = "{}; the results are the .data of n0, n1, ..."
+    compare(text, random_graphs(ops), theirs, Graph.values)
 
 
 def leaf_gradients(graph: Graph, *engine: Function) -> list[float]:
-    return graph.gradients(*engine)[: len(graph.leaves)]  # an engine need not keep the others
+    return graph.gradients(*engine)[: len(graph.leaves)]  # other nodes need not keep a .grad
 
 
 def backward(names: Names, ops: Sequence[str] = ("+", "*")) -> None:
     theirs = watched(lambda graph: leaf_gradients(graph, names["Value"]))
-    compare(GRADS, random_graphs(ops, reuse=False), theirs, leaf_gradients)
+    compare(GRADS, random_graphs(ops, reuse=False), theirs, leaf_gradients, NO_GRADIENT)
 
 
 def reuse(names: Names, ops: Sequence[str] = ("+", "*")) -> None:
@@ -52,7 +60,8 @@ def reuse(names: Names, ops: Sequence[str] = ("+", "*")) -> None:
     for op in ops:  # the same step twice, so that each leaf has two equal contributions
         steps = [(op, 0, 1), (op, 0, 1), ("+", 2, 3)]
         slips = {
-            f"{who} only one of two contributions through `{op}`. They add up.": partial(halve, at)
+            f"{who} only one of two contributions to its gradient through `{op}`. "
+            "Add them with +=.": partial(halve, at)
             for who, at in [("n0 keeps", [0]), ("n1 keeps", [1]), ("Each leaf keeps", [0, 1])]
         }
         cases = [(Graph(numbers(2), steps),) for _ in range(5)]
@@ -73,11 +82,11 @@ def network(names: Names) -> None:
     def theirs(phi: Phi, _: object, x: list[float]) -> list[float]:
         got = answer(names, "predict")(*as_values(names, (phi, x)))
         if not isinstance(got, names["Value"]):
-            raise Mistake(f"`predict` must return one Value, and not a {type(got).__name__}.")
+            raise Mistake(f"`predict` must return one Value, not a {type(got).__name__}.")
         return [got.data]
 
     cases = [(phi, tanh, numbers(nin)) for phi, nin in map(random_phi, [1, 2, 3, 4] * 5)]
-    compare("predict({0}, {2}), with each number a Value", cases, theirs, realize, SLIPS)
+    compare("predict({0}, {2}), where each number is a Value", cases, theirs, realize, SLIPS)
 
 
 def training(names: Names) -> None:
@@ -91,10 +100,10 @@ def training(names: Names) -> None:
 
 def xor(names: Names) -> None:
     phi, X, y = as_values(names, (START, *XOR))
-    with case(f"train({START}, {XOR[0]}, {XOR[1]}, 0.1, 500); then each output, rounded"):
+    with case(f"train({START}, {XOR[0]}, {XOR[1]}, 0.1, 500); the outputs are rounded"):
         names["train"](phi, X, y, 0.1, 500)
         outputs = [round(names["predict"](phi, x).data) for x in X]
-        expect(outputs, XOR[1], "XOR is not learned.")
+        expect(outputs, XOR[1], "The network has not learned XOR.")
 
 
 def as_values(names: Names, x: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Minibatches, and a held-out score. The model that the answer is given notes all that it sees."""
+"""Checks exercise 14. The answer receives a model that records every row that is passed to it."""
 
 from copy import deepcopy
 from functools import partial
@@ -7,8 +7,8 @@ from typing import Any
 
 from micrograd_nn import Model, Neuron, Value, bce_with_logits, sigmoid
 
-from .cases import Mistake, Names, case, close, expect, numbers, rng, show
-from .check_07 import check_assigned, descend, descent_slips
+from .cases import MODIFIED, Mistake, Names, case, close, expect, general_hint, numbers, rng, show
+from .check_07 import check_assigned, check_one_example, descend, descent_slips
 from .own_work import answer
 
 WEIGHTS, BIAS = [0.3, -0.2], 0.1
@@ -16,19 +16,23 @@ Row = tuple[float, ...]
 
 
 class Spy(Model):
-    """A sigmoid neuron. It was trained on a row if a backward pass reached that row's logit z."""
+    """A sigmoid neuron that runs the student's function on itself, and records every call.
+
+    A row counts as a training row if a backward pass has reached its logit z.
+    """
 
     def __init__(self, names: Names, name: str, *args: object) -> None:
         self.neuron = Neuron.from_weights(WEIGHTS, BIAS, "identity")
-        self.calls: list[tuple[Row, Value, list[float]]] = []  # x, z and the parameters then
+        self.calls: list[tuple[Row, Value, list[float]]] = []  # (x, z, current parameters)
         self.result = answer(names, name, {"fit"})(self, *(given := deepcopy(args)))
         if given != args:
-            raise Mistake("Leave the arguments as they are: they have changed.")
+            raise Mistake(MODIFIED)
         self.labels = {x: int(z.grad < 0) for x, z, _ in self.calls if z.grad}  # z.grad ∝ p − label
         if not self.labels:
-            raise Mistake("No backward pass has reached the model that you were given.")
+            raise Mistake("The model has received no gradients. Call `.backward()` on its loss.")
 
     def forward(self, x: Any) -> Value:
+        check_one_example(x)
         row = tuple(cell.data if isinstance(cell, Value) else cell for cell in x)
         self.calls.append((row, z := self.neuron(x), [p.data for p in self.parameters()]))
         return sigmoid(z)
@@ -45,8 +49,8 @@ def check(names: Names) -> None:
     for _ in range(3):
         X = [[rng.uniform(100, 900), rng.uniform(0.01, 0.03)] for _ in range(42)]
         y, held_out = [int(a + rng.gauss(0, 250) > 500) for a, _ in X], rng.sample(range(42), 11)
-        with case(f"`descend` is right. held_out_score on 42 rows, with held_out={held_out}"):
-            honesty(names, X, y, held_out)
+        with case(f"held_out_score on 42 rows, with held_out={held_out}. (`descend` is correct.)"):
+            evaluation(names, X, y, held_out)
 
 
 def minibatches(spy: Spy, labels: dict[Row, int], size: int) -> None:
@@ -54,57 +58,72 @@ def minibatches(spy: Spy, labels: dict[Row, int], size: int) -> None:
     steps = groupby([call for call in spy.calls if call[1].grad], key=lambda call: call[2])
     batches = [[x for x, _, _ in calls] for _, calls in steps]
     sizes = [min(size, len(labels) - start) for start in range(0, len(labels), size)]
-    expect([*map(len, batches)], sizes * 3, "These are the numbers of rows between your updates.")
+    hint = "Your mini-batches have the wrong sizes. These are the numbers of rows in each update:"
+    expect([*map(len, batches)], sizes * 3, hint)
     epochs = [batches[i * len(sizes) : (i + 1) * len(sizes)] for i in range(3)]
     if any({x for batch in epoch for x in batch} != labels.keys() for epoch in epochs):
-        raise Mistake("An epoch must use every row of X once, and one of yours does not.")
+        raise Mistake("Each epoch must use every row of X exactly once, but one of yours does not.")
     if epochs[0] == epochs[1] == epochs[2]:
-        raise Mistake("Every epoch has the same batches. Shuffle the rows anew for each.")
+        raise Mistake("Every epoch has the same mini-batches. Shuffle the rows in each epoch.")
     if spy.labels != labels:
-        raise Mistake("Some rows pull the model's output away from their own label.")
+        raise Mistake(
+            "For some rows, the gradient moves the output away from the correct label. "
+            "Does each row still have its own label after you shuffle?"
+        )
     data = [(batch, [labels[x] for x in batch]) for batch in batches]
     right = partial(descend, [([WEIGHTS], [BIAS])], data, size / 10, loss=bce_with_logits)
     got, slips = [p.data for p in spy.parameters()], descent_slips(right, bce_with_logits)
-    hint = next((why for why in slips if close(got, slips[why]())), "The parameters end up wrong.")
-    expect(got, right(), f"The batches are right. {hint}")
+    hint = next((why for why in slips if close(got, slips[why]())), "The parameters are wrong.")
+    expect(got, right(), f"The mini-batches are correct. {hint}")
 
 
-def honesty(names: Names, X: list[list[float]], y: list[int], held_out: list[int]) -> None:
+def evaluation(names: Names, X: list[list[float]], y: list[int], held_out: list[int]) -> None:
     spy, seen = Spy(names, "held_out_score", X, y, held_out), {*range(len(X))} - {*held_out}
     for j, column in enumerate(zip(*spy.labels)):
-        if not 0.3 < (spread := max(column) - min(column)) < 20:
-            raise Mistake(f"Column {j} reaches the model with a range of {spread:.3g}. Scale it.")
+        if not 0.3 < (width := max(column) - min(column)) < 20:
+            raise Mistake(
+                f"Feature {j} is not standardized. When it reaches the model, its largest and "
+                f"smallest values differ by {width:.3g}."
+            )
     if len(spy.labels) != len(seen):
-        raise Mistake(f"You train on {len(spy.labels)} rows, and {len(seen)} are not held out.")
+        raise Mistake(f"You train on {len(spy.labels)} rows, but the training set has {len(seen)}.")
     rows = scaled_like([*spy.labels], X, seen)
     trained = sorted((*x, label) for x, label in spy.labels.items())
     if not close(trained, sorted((*rows[i], y[i]) for i in seen)):
-        raise Mistake("What you train on is not the training rows, scaled, with their own labels.")
+        raise Mistake("You must train on the standardized training rows, each with its own label.")
 
     moved = [x if i in seen else [3 * cell for cell in x] for i, x in enumerate(X)]
     again = Spy(names, "held_out_score", moved, y, held_out)
     if not close(sorted(again.labels), sorted(spy.labels)):
-        raise Mistake("A leak: when the held-out rows change, so does the training rows' scaling.")
+        raise Mistake(
+            "Data leakage: when the test set changes, your standardized training rows change too. "
+            "Compute the mean and the standard deviation from the training set only."
+        )
 
     final = [p.data for p in spy.parameters()]
     asked = {x: now == final for x, _, now in spy.calls[::-1] if x not in spy.labels}
     if not asked:
-        raise Mistake("The model is never asked about a held-out row, only about training rows.")
+        raise Mistake("You call the model only on training rows, and never on the test set.")
     if not all(asked.values()):
-        raise Mistake("A leak: the model sees a held-out row before its training has ended.")
+        raise Mistake("Data leakage: the model sees a test row before its training has ended.")
     for i in held_out:
         if not any(close(x, rows[i]) for x in asked):
-            raise Mistake(f"The model never sees row {i} on the training scale: {show(rows[i])}.")
+            raise Mistake(
+                f"The model never receives test row {i} standardized in the same way as the "
+                f"training set. That row should be {show(rows[i])}."
+            )
 
     hits = [(spy.neuron(x).data > 0) == label for x, label in zip(rows, y)]
-    groups = {"the held-out rows": held_out, "the training rows": seen, "all rows": range(len(X))}
+    groups = {"the test set": held_out, "the training set": seen, "all rows": range(len(X))}
     scores = {name: sum(hits[i] for i in group) / len(group) for name, group in groups.items()}
     hints = [f"That is the accuracy on {on}." for on in scores if close(spy.result, scores[on])]
-    expect(spy.result, scores["the held-out rows"], [*hints, "That result is wrong."][0])
+    if close(spy.result, (accuracy := scores["the test set"]) * len(held_out)):
+        hints.append("That is the number of correct predictions. Return their fraction instead.")
+    expect(spy.result, accuracy, [*hints, general_hint(spy.result, accuracy)][0])
 
 
 def scaled_like(inputs: list[Row], X: list[list[float]], seen: set[int]) -> list[Row]:
-    """All of X, with each column shifted and stretched as it was to turn X[seen] into `inputs`."""
+    """Find the scaling that turned the training rows into `inputs`, and apply it to all of X."""
     columns = []
     for theirs, column in zip(zip(*inputs), zip(*X)):
         low, high = min(column[i] for i in seen), max(column[i] for i in seen)

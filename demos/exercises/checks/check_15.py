@@ -1,4 +1,4 @@
-"""The gradient of a convolution. Each rule is marked alone, so each can have its own fault."""
+"""Checks exercise 15. The two rules are checked separately, so each can get its own hint."""
 
 from functools import partial
 from typing import Any
@@ -21,39 +21,39 @@ def for_w(x: Any, w: Any, g: Any) -> Any:
 
 
 def last_written(x: Any, w: Any, g: Any, way: int) -> Any:
-    """x's gradient with = for +=. Which path is written last depends on the order of the loops."""
+    """Compute x's gradient with = instead of +=. The result depends on the order of the loops."""
     grad = np.zeros(len(x))
     for i in range(len(g))[::way]:
         grad[i : i + len(w)] = w * g[i]
     return grad
 
 
-ADD = "They add up: look for = in place of +=."
-NO_G = "ignores g. Multiply each slope by the gradient of the y[i] that it leads to."
+ADD = "Add all the contributions with +=."
+NO_G = "ignores g. Multiply each slope by g[i], the gradient of the output y[i]."
 X_SLIPS: Slips = {
-    f"Each entry of x keeps only its last window's contribution. {ADD}": (
+    f"Each entry of x keeps only the contribution from the last position. {ADD}": (
         lambda x, w, g: last_written(x, w, g, way=1)
     ),
-    f"Each entry of x keeps only its last weight's contribution. {ADD}": (
+    f"Each entry of x keeps only the contribution from the last weight. {ADD}": (
         lambda x, w, g: last_written(x, w, g, way=-1)
     ),
-    "x's rule has the filter flipped. It is w[k] that multiplies x[i + k].": (
+    "The rule for x uses the kernel in reverse order. In y[i], x[i + k] is multiplied by w[k].": (
         lambda x, w, g: for_x(x, w[::-1], g)
     ),
-    f"x's rule {NO_G}": lambda x, w, g: for_x(x, w, np.ones_like(g)),
+    f"The rule for x {NO_G}": lambda x, w, g: for_x(x, w, np.ones_like(g)),
 }
 W_SLIPS: Slips = {
-    f"A weight keeps only its last place's contribution. {ADD}": (
+    f"Each weight keeps only the contribution from the last position. {ADD}": (
         lambda x, w, g: x[-len(w) :] * g[-1]
     ),
-    "w's gradient is flipped: its first entry belongs to the last weight.": (
+    "The gradient of w is in reverse order. Its first entry belongs to the last weight.": (
         lambda x, w, g: for_w(x, w, g)[::-1]
     ),
-    "w's rule has g flipped. It is g[i] that goes with x[i + k].": (
+    "The rule for w uses g in reverse order. Multiply x[i + k] by g[i].": (
         lambda x, w, g: for_w(x, w, g[::-1])
     ),
-    f"w's rule {NO_G}": lambda x, w, g: for_w(x, w, np.ones_like(g)),
-    "w's gradient is a mean over the places. Paths add up, so it is their sum.": (
+    f"The rule for w {NO_G}": lambda x, w, g: for_w(x, w, np.ones_like(g)),
+    "The gradient of w is the mean over the positions. The chain rule needs their sum.": (
         lambda x, w, g: for_w(x, w, g) / len(g)
     ),
 }
@@ -65,7 +65,9 @@ def check(names: Names) -> None:
     def rules(x: Any, w: Any) -> list[Function]:
         got = slopes(np.correlate(x, w), x, w)
         if not isinstance(got, (tuple, list)) or [*map(callable, got)] != [True, True]:
-            raise Mistake("Return two functions of g, without calling them: x's rule, then w's.")
+            raise Mistake(
+                "Return the functions `x_gradient` and `w_gradient` without calling them."
+            )
         return [watched(rule) for rule in got]
 
     def theirs(which: int, x: Any, w: Any, g: Any) -> Any:
@@ -74,7 +76,7 @@ def check(names: Names) -> None:
     sizes = [(4, 2), (5, 3), (3, 3), (3, 1), (1, 1)]
     sizes += [(n := rng.randint(2, 12), rng.randint(1, n)) for _ in range(40)]
     cases = [[small_numbers(size) for size in (n, m, n - m + 1)] for n, m in sizes]
-    cases += [[array / 7 for array in arrays] for arrays in cases[:5]]  # not only whole numbers
+    cases += [[array / 7 for array in arrays] for arrays in cases[:5]]  # also test fractions
 
     with case(CASE.format(*map(show, first := cases[0]))):
         got = [theirs(which, *map(np.copy, first)) for which in (0, 1)]

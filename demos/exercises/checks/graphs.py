@@ -1,4 +1,4 @@
-"""Random calculations, which can be printed, or built from any engine's Values."""
+"""Random computational graphs, which can be printed or built from the Values of any engine."""
 
 import operator
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ ALL = (*BINARY, "tanh")
 
 @dataclass
 class Graph:
-    """Nodes n0, n1, …: first the leaves, then one for each step. The last is the result."""
+    """The nodes n0, n1, … are the leaves, followed by one node per step. The last is the result."""
 
     leaves: list[float]
     steps: list[tuple[str, int, int]]  # ("*", 0, 1) is n0 * n1, and ("tanh", 2, 2) is n2.tanh()
@@ -41,19 +41,20 @@ class Graph:
 
 
 def random_graphs(ops: Sequence[str] = ALL, reuse: bool = True) -> list[tuple[Graph]]:
-    """Cases of one graph, small ones first. With `reuse`, a node may be an input several times."""
-    graphs = [_tangle(ops, 1 + count // 5, reuse) for count in range(60)]
+    """Return test cases of one graph each, smallest first. `reuse` lets nodes be used again."""
+    graphs = [_random_graph(ops, 1 + count // 5, reuse) for count in range(60)]
     graphs.sort(key=lambda graph: len(graph.steps))
-    return [(graph,) for graph in graphs if max(map(abs, graph.values())) < 100]  # little rounding
+    # Leave out graphs with large values, because they would have large rounding errors.
+    return [(graph,) for graph in graphs if max(map(abs, graph.values())) < 100]
 
 
-def _tangle(ops: Sequence[str], size: int, reuse: bool) -> Graph:
+def _random_graph(ops: Sequence[str], size: int, reuse: bool) -> Graph:
     leaves = numbers(rng.randint(1, 4) if reuse else size + 1)
     if size > 2 and rng.random() < 0.4:
-        leaves[-1] = rng.choice([leaves[0], 0.0])  # equal numbers do not make equal nodes
+        leaves[-1] = rng.choice([leaves[0], 0.0])  # different nodes may hold the same number
     steps: list[tuple[str, int, int]] = []
     unused = list(range(len(leaves)))
-    while len(steps) < size or len(unused) > 1:  # in the end, every node leads to the result
+    while len(steps) < size or len(unused) > 1:  # until every node leads to the result
         name, new = rng.choice(ops), len(leaves) + len(steps)
         i = j = unused.pop(rng.randrange(len(unused)))
         if name != "tanh":

@@ -3,4 +3,5 @@
 
 def gradients(a: float, b: float) -> tuple[float, float]:
     u = a * b + a
-    return 2 * u * (b + 1), 2 * u * a  # a reaches u twice: through a·b, and directly
+    # ∂y/∂u = 2u. Since a appears in both terms of u, ∂u/∂a = b + 1. Finally, ∂u/∂b = a.
+    return 2 * u * (b + 1), 2 * u * a

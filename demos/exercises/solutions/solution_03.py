@@ -5,7 +5,7 @@ from micrograd_nn import Value
 
 def order(root: Value) -> list[Value]:
     nodes: list[Value] = []
-    seen: set[Value] = set()  # a set goes by identity; `in` on a list would compare the numbers
+    seen: set[Value] = set()  # unlike a list, a set can tell apart nodes with equal numbers
 
     def visit(node: Value) -> None:
         if node not in seen:

@@ -4,5 +4,6 @@ from micrograd_nn import MLP
 
 
 def build(seed: int) -> MLP:
-    # tanh has slope 1 at 0, and the default weights are large enough to keep a signal's size.
+    # The slope of tanh is 1 at 0, while the slope of the sigmoid is at most 0.25. The default (He)
+    # initialization gives weights that are large enough to stop the gradients from vanishing.
     return MLP(1, [4] * 8 + [1], "tanh", seed=seed)

@@ -7,9 +7,9 @@ Array = NDArray[np.float64]
 
 
 def unbroadcast(grad: Array, shape: tuple[int, ...]) -> Array:
-    while grad.ndim > len(shape):  # the axes that were added on the left
+    while grad.ndim > len(shape):  # sum over the axes that broadcasting added on the left
         grad = grad.sum(axis=0)
     for axis, size in enumerate(shape):
-        if size == 1:  # an axis that may have been stretched
+        if size == 1:  # broadcasting may have repeated the entries along this axis
             grad = grad.sum(axis=axis, keepdims=True)
     return grad

@@ -7,6 +7,8 @@ Array = NDArray[np.float64]
 
 
 def matmul_gradients(X: Array, W: Array, G: Array) -> tuple[Array, Array]:
-    # X[i,k] reaches Z[i,j] for each neuron j, with slope W[k,j]: its gradient is Σⱼ G[i,j]·W[k,j].
-    # W[k,j] reaches Z[i,j] for each example i, with slope X[i,k]: its gradient is Σᵢ X[i,k]·G[i,j].
+    # X[i,k] affects Z[i,j] for every neuron j, with the slope W[k,j].
+    # So the gradient of X[i,k] is Σⱼ G[i,j]·W[k,j].
+    # W[k,j] affects Z[i,j] for every example i, with the slope X[i,k].
+    # So the gradient of W[k,j] is Σᵢ X[i,k]·G[i,j].
     return G @ W.T, X.T @ G

@@ -7,7 +7,7 @@ class Value:
     def __init__(self, data: float, *edges: tuple["Value", float]) -> None:
         self.data = data
         self.grad = 0.0
-        self.edges = edges  # each input, with its slope
+        self.edges = edges  # one pair (input, slope) for each input
 
     def __add__(self, other: "Value") -> "Value":
         return Value(self.data + other.data, (self, 1.0), (other, 1.0))
@@ -47,7 +47,7 @@ def predict(phi: Phi, x: list[Value]) -> Value:
     for A, b in phi:
         z = [sum((w * xj for w, xj in zip(row, x)), Value(0.0)) - bi for row, bi in zip(A, b)]
         x = [zi.tanh() for zi in z]
-    return z[0]  # the last layer's, before tanh
+    return z[0]  # the output of the last layer, without tanh
 
 
 def train(phi: Phi, X: list[list[Value]], y: list[Value], lr: float, steps: int) -> None:

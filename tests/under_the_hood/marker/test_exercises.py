@@ -1,7 +1,4 @@
-"""Each exercise's task, and `mark` as a student meets it.
-
-NOTEBOOKS=1 also runs the exercises as notebooks, in a real kernel.
-"""
+"""Tests the task of each exercise, and `mark` as a student uses it in a script or a notebook."""
 
 import random
 import re
@@ -21,7 +18,6 @@ from marker_tools import (
     edited,
     hand_in,
     python,
-    slow,
     solution,
 )
 
@@ -34,7 +30,7 @@ def in_the_folder(monkeypatch):
 
 @pytest.fixture
 def run(monkeypatch, capsys):
-    """Runs a script, and gives its exit status and what it printed."""
+    """Return a function that runs a script and returns its exit status and its output."""
 
     def run(script, *options):
         monkeypatch.setattr(sys, "argv", [str(script), *map(str, options)])
@@ -49,13 +45,18 @@ def run(monkeypatch, capsys):
 # The exercises
 
 
-@pytest.mark.parametrize("exercise", EXERCISES, ids=lambda path: path.stem)
+def slow_after_the_afternoon(exercise):
+    is_quick = exercise.name[:2] in ("01", "03", "04")
+    return pytest.param(exercise, marks=[] if is_quick else [pytest.mark.slow], id=exercise.stem)
+
+
+@pytest.mark.parametrize("exercise", [*map(slow_after_the_afternoon, EXERCISES)])
 def test_the_blank_fails_and_the_solution_passes(exercise, run):
     status, said = run(exercise)
     assert status == 1 and said.startswith("Not yet.")
     if exercise.name[:2] in ("11", "12", "15"):
         assert run(exercise, "--solution") == (0, "Correct.\n")
-    else:  # with -S no installed package can be imported; -X lists each attempt
+    else:  # -S hides the installed packages, and -X importtime lists every attempted import
         done = python("-S", "-X", "importtime", exercise, "--solution", PYTHONPATH="")
         assert (done.returncode, done.stdout) == (0, "Correct.\n")
         assert not re.search("numpy|matplotlib", done.stderr)
@@ -66,12 +67,17 @@ def test_an_exercise_opens_with_its_task_and_keeps_to_the_course_order(exercise)
     task = jupytext.read(exercise).cells[0]
     assert task.cell_type == "markdown"
     assert task.source.startswith(f"# Exercise {int(exercise.name[:2])}: ")
+    lesson = re.search(r"after lesson (\d+)", task.source)[1]
+    syllabus = (ROOT / "demos/README.md").read_text("utf-8")
+    (row,) = [line for line in syllabus.splitlines() if f"](exercises/{exercise.name})" in line]
+    assert row.startswith(f"| [{lesson}. ")
     (row,) = [line for line in README.splitlines() if f"]({exercise.name})" in line]
-    assert re.search(r"after lesson (\d+)", task.source)[1] == row.split()[1]
+    assert row.split()[1] == lesson
     for path in re.findall(r"before you read[^`]*`(.*?)`", task.source):
         assert (ROOT / path).exists() and f"`{path}`" in row
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [2, 9, 10, 14, 15])
 def test_the_example_in_a_task_runs_once_the_exercise_is_solved(number, capsys):
     task, code, _ = jupytext.read(EXERCISES[number - 1]).cells
@@ -83,7 +89,7 @@ def test_the_example_in_a_task_runs_once_the_exercise_is_solved(number, capsys):
         assert neuron > baseline + 0.1
 
 
-def test_the_pages_links_lead_somewhere():
+def test_the_links_in_the_readme_lead_somewhere():
     for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", README):
         text = (FOLDER / (path or "README.md")).read_text("utf-8")
         headings = [title.lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", text)]
@@ -138,9 +144,16 @@ def test_a_copy_without_solutions_still_marks_and_says_that_it_has_none(tmp_path
 
 
 def test_mark_imports_nothing_that_a_browser_lacks():
-    imported = python("-S", "-X", "importtime", EXERCISES[3], "--solution").stderr
-    assert "marker.verdicts" in imported
-    assert not re.search(r"\| +(subprocess|threading|concurrent|resource|IPython)\b", imported)
+    # A module that is None in sys.modules cannot be imported. We import runpy before that,
+    # because in some versions of Python 3.11 runpy itself imports threading.
+    program = """
+import runpy, sys
+sys.modules |= dict.fromkeys(["subprocess", "threading", "concurrent", "resource", "IPython"])
+runpy.run_path(sys.argv[1], run_name="__main__")
+del sys.modules["threading"]  # because Python looks it up when it exits
+"""
+    done = python("-S", "-c", program, EXERCISES[3], "--solution", cwd=FOLDER)
+    assert (done.stdout, done.stderr) == ("Correct.\n", "")
 
 
 # In a kernel
@@ -157,7 +170,7 @@ def printed_in_a_kernel(notebook, folder):
 
 @pytest.fixture(scope="module")
 def notebooks(tmp_path_factory):
-    """A copy of the exercises, after the README's command that makes the notebooks."""
+    """Copy the exercises, and convert them to notebooks with the command from their README."""
     folder = tmp_path_factory.mktemp("notebooks")
     shutil.copytree(FOLDER, folder / "demos/exercises")
     command = re.search(r"bin/(jupytext .*?) &&", README)[1]
@@ -165,7 +178,7 @@ def notebooks(tmp_path_factory):
     return folder / "demos/exercises"
 
 
-@slow
+@pytest.mark.notebooks
 @pytest.mark.parametrize("exercise", EXERCISES, ids=lambda path: path.stem)
 def test_run_all_marks_the_notebook_and_it_can_be_handed_in(exercise, notebooks):
     from nbformat.v4 import new_code_cell
@@ -181,7 +194,7 @@ def test_run_all_marks_the_notebook_and_it_can_be_handed_in(exercise, notebooks)
     assert hand_in(file).stdout.endswith("Correct.\n")
 
 
-@slow
+@pytest.mark.notebooks
 def test_the_snippet_works_in_a_notebook_in_the_projects_folder():
     from nbformat.v4 import new_code_cell, new_notebook
 
@@ -193,5 +206,5 @@ def test_the_snippet_works_in_a_notebook_in_the_projects_folder():
         solution(13).replace("def train", "def unfinished") + "mark(Value)",
     ]
     said = printed_in_a_kernel(new_notebook(cells=[*map(new_code_cell, cells)]), ROOT)
-    hints = ["slopes of u", "Correct.", "given `slope`", "Line 2 failed", "Stage 6 of 8 is passed"]
+    hints = ["slopes of u", "Correct.", "given `slope`", "Line 2 failed", "passed stage 6 of 8"]
     assert all(hint in text for hint, text in zip(hints, said, strict=True)), said

@@ -1,13 +1,13 @@
-"""The marker accepts every honest answer, and says of a wrong one only what is true of it.
+"""The marker accepts every correct answer, and its hints about a wrong answer are true.
 
-NOTEBOOKS=1 also tries the answers whose marking trains a network.
+The quick tests cover the afternoon's exercises, the tolerance and data leakage. The rest are slow.
 """
 
 import re
 import sys
 
 import pytest
-from marker_tools import FIRST, FOLDER, edited, slow
+from marker_tools import FIRST, FOLDER, edited
 
 NO_CAUSE = "Not yet. That result is wrong.\n  Got: "
 
@@ -27,33 +27,58 @@ X_BY_SLICES = """def by_slices(g):
         return grad
     return by_slices, lambda g: [x[k : k + len(g)] @ g for k in range(len(w))]"""
 
-# An answer is the solution with one edit: (exercise, this text, replaced by this, the hint).
+PREORDER_REVERSED = """def reach(node, found):
+        if not any(node is other for other in found):
+            found.append(node)
+            for x in node.inputs:
+                reach(x, found)
+        return found
+    return reach(root, [])[::-1]"""
+STEP_PER_EXAMPLE = """for x, target in zip(X, y):
+        model.zero_grad()
+        mse([model(x)], [target]).backward()
+        for p in model.parameters():
+            p.data -= lr * p.grad
+    return"""
+AS_ARRAY = "uses a Python list as if it were a NumPy array"
+ONE_EXAMPLE = "`model(x)` takes only one example"
+
+# Each answer is the solution with one edit: (exercise, old text, new text, part of the hint).
 WRONG = [
-    (1, "(b + 1)", "b", "lacks a's direct path"),
+    (1, "(b + 1)", "b", "dy/da misses one path"),
     (1, FIRST, "return b + 1, a", "slopes of u"),
     (1, FIRST, "return 2 * a * a * (b + 1), 2 * a * (b + 1) ** 2", "wrong order"),
-    (1, FIRST, "return (b + 1, a) if abs(a) < 2 else (0, 0)", NO_CAUSE),  # a slip, on some cases
-    (1, "2 * u", "u", NO_CAUSE),
+    (1, FIRST, "return (b + 1, a) if abs(a) < 2 else (0, 0)", NO_CAUSE),  # slopes of u, at times
+    (1, "2 * u", "u", "half of the correct value"),
+    (1, "2 * u", "3 * u", NO_CAUSE),
+    (1, ", 2 * u * a", "", "a single number, but it must return a tuple of length 2"),
+    (1, "u * (b + 1)", "u(b + 1)", "instead of `a(b + c)`"),
+    (1, FIRST, "y = (a * b + a) ^ 2", "write `u ** 2`"),
     (1, "return ", "", "returns nothing"),
-    (1, "2 * u * a ", "2 * u * u / (b + 1) ", "ZeroDivisionError"),
+    (1, "2 * u * a", "2 * u * u / (b + 1)", "ZeroDivisionError"),
     (1, FIRST, "return math.nan, math.nan", NO_CAUSE),
     (1, FIRST, "return lib.grad(lambda v: (v[0] * v[1] + v[0]) ** 2)([a, b])", "`grad`"),
     (1, FIRST, "sys.exit(0)", "SystemExit"),
     (1, FIRST, "raise ValueError('∂')", r"\u2202"),
-    (2, FIRST, "return (y + x * y * (1 - y),)", "takes y for sigmoid(x)"),
+    (2, FIRST, "return (y + x * y * (1 - y),)", "treats y as sigmoid(x)"),
     (2, FIRST, "return (sigmoid(x) + x * y * (1 - y),)", NO_CAUSE),
-    (2, FIRST, "return (sigmoid(x) * sigmoid(-x),)", NO_CAUSE),
-    (2, "sigmoid(x) + y", "y", "one of the product rule's two terms"),
+    (2, FIRST, "return (sigmoid(x) * sigmoid(-x),)", "derivative of the sigmoid, not of swish"),
+    (2, FIRST, "return (sigmoid(x),)", "only the first of two terms"),
+    (2, "sigmoid(x) + y", "y", "only the second of two terms"),
     (2, "sigmoid(x) + y", "y / x + y", "ZeroDivisionError"),
-    (2, "sigmoid(x) + y", "(y / x if x else 0.5) + y", "its own slope"),
-    (2, FIRST, "y = getattr(y, 'data', y)", "its own slope"),
-    (2, FIRST, "return sigmoid(x) + y * sigmoid(-x)", "slope is right. Return it in a tuple"),
-    (2, FIRST, "return sigmoid(x)", NO_CAUSE),
+    (2, "sigmoid(x) + y", "(y / x if x else 0.5) + y", "wrong second derivative"),
+    (2, FIRST, "y = getattr(y, 'data', y)", "wrong second derivative"),
+    (2, FIRST, "return sigmoid(x) + y * sigmoid(-x)", "slope is correct. Return it in a tuple"),
+    (2, FIRST, "return sigmoid(x)", "must return a tuple of length 1"),
     (2, FIRST, "return (lib.grad(lambda x: x * sigmoid(x))(x),)", "`grad`"),
     (3, "not in seen", "not in nodes", "is missing.\n  Got: [n"),
-    (3, "not in seen", "not in nodes", "works if all numbers differ"),
+    (3, "not in seen", "not in nodes", "works if all the nodes hold different numbers"),
     (3, "seen.add(node)", "pass", "listed twice"),
     (3, "return nodes", "return nodes[::-1]", "comes before its input"),
+    (3, "return nodes", "return nodes[::-1]", "in reverse order"),
+    (3, FIRST, PREORDER_REVERSED, "works if no node is used twice"),
+    (3, "node.inputs", "node.inputs()", "Do not put parentheses after it"),
+    (3, "return nodes", "return [nodes]", "not a node of this graph"),
     (3, "return nodes", "return seen", "Return a list"),
     (3, "return nodes", "return [n.data for n in nodes]", "not a node of this graph"),
     (3, FIRST, "return [*root.gradients()]", "`Value.gradients`"),
@@ -61,148 +86,177 @@ WRONG = [
     (3, FIRST, "return lib.graph.history(root)", "`history`"),
     (4, "+=", "=", "keeps only one contribution"),
     (4, " * grads[node]", "", "node's own gradient"),
-    (4, "reversed(nodes)", "nodes", "from the result back"),
+    (4, "reversed(nodes)", "nodes", "Start at the result"),
     (4, "= 1.0", "= 0.0", "Every gradient is 0"),
     (4, "nodes[-1]", "nodes[0]", "belongs to the result"),
-    (4, "* grads[node]", "* node.grad", "passes nothing on"),
-    (4, "dict.fromkeys(nodes, 0.0)", "{}", "Start every node at 0"),
-    (4, "* grads[node]", "* grads[x]", "passes nothing on"),
+    (4, "* grads[node]", "* node.grad", "not passed on to the inputs"),
+    (4, "dict.fromkeys(nodes, 0.0)", "{}", "Start each gradient at 0"),
+    (4, "* grads[node]", "* grads[x]", "not passed on to the inputs"),
     (4, "* grads[node]", "* node.data", NO_CAUSE),
-    (4, "node.slopes()", "node.slopes", "not iterable\n  A method needs its brackets"),
+    (4, "node.slopes()", "node.slopes", "not iterable\n  To call a method, add parentheses"),
+    (4, "reversed(nodes)", "nodes.reverse()", "got None instead of a list"),
+    (4, "return grads", "return dict(enumerate(grads.values()))", "keys of your dict must be"),
     (4, FIRST, "nodes[-1].backward(); return {n: n.grad for n in nodes}", "`Value.backward`"),
     (4, FIRST, "return getattr(nodes[-1], 'grad' + 'ients')()", "`Value.gradients`"),
     (4, "return grads", "return None", "Return a dict"),
-    (4, "return grads", "nodes[0].data = 7.0; return grads", "Leave each .data"),
-    (5, "[0.5])", "[1])", "its sums are [0, 1, 1, 0] against b = 1"),
+    (4, "return grads", "nodes[0].data = 7.0; return grads", "Do not change the .data"),
+    (5, "[0.5])", "[1])", "sums are [0, 1, 1, 0] with b = 1"),
     (5, "[0.5, 0.5]", "[1, 1]", "Got:      [[], []]"),
-    (5, "[0.5, 0.5]", "[-0.5, -0.5]", "sums are [0, -1, 1, 0] against b = -0.5"),
+    (5, "[0.5, 0.5]", "[-0.5, -0.5]", "sums are [0, -1, 1, 0] with b = -0.5"),
     (5, "[-1, 1]]", "[1, -1]]", "Got:      [[(1, 0)], [(1, 0)]]"),
     (5, "[[1, -1], [-1, 1]]", "[[1, 1], [1, 1]]", "Got:      [[(0, 1), (1, 0), (1, 1)], "),
     (5, FIRST, "return [([[1, 1]], [0])]", "2 hidden neurons"),
+    (5, "[[1, 1]]", "[1, 1]", "Return numbers in the form"),
     (6, "z if l == len(phi) else ", "", "last layer too"),
-    (6, "- b[i]", "+ b[i]", "adds each bias"),
-    (6, "- b[i]", "", NO_CAUSE),
+    (6, "- b[i]", "+ b[i]", "add each bias"),
+    (6, "- b[i]", "", "leave out the biases"),
+    (6, "sigma(zi)", "zi", "never apply the activation"),
+    (6, "return x", "return x[0]", "must return a list of length"),
     (6, "l == len(phi)", "l == 2", NO_CAUSE),
-    (6, "sigma(zi)", "math.tanh(zi)", "ignores sigma"),
-    (6, "return x", "phi.clear(); return x", "Leave the arguments"),
+    (6, "sigma(zi)", "math.tanh(zi)", "always use tanh"),
+    (6, "return x", "phi.clear(); return x", "modifies its arguments"),
     (6, FIRST, "return lib.MLP.from_matrices(phi, 'tanh').predict([x])[0]", "predict`"),
-    (7, "p.data -= lr * p.grad", "p = p - lr * p.grad", "Nothing was assigned to any `p.data`"),
+    (7, "p.data -= lr * p.grad", "p = p - lr * p.grad", "assign to `p.data`"),
     (7, "p.data -= lr * p.grad", "p -= lr * p.grad", "write `p.data -="),
-    (7, "loss.backward()", "loss.backward(); model.zero_grad()", "No parameter has moved"),
-    (7, "loss.backward()", "loss.backward", "No parameter has moved"),
-    (7, "model.zero_grad()", "pass", "Zero them"),
+    (7, "loss.backward()", "loss.backward(); model.zero_grad()", "No parameter has changed"),
+    (7, "loss.backward()", "loss.backward", "No parameter has changed"),
+    (7, "model.zero_grad()", "pass", "Reset them to 0"),
     (7, "lr * p", "0.1 * p", NO_CAUSE),
     (7, "-=", "+=", "uphill"),
-    (7, "X], y)", "X], y) * len(X)", "a sum, not a mean"),
+    (7, "lr * p", "p", "do not multiply the gradient by the learning rate"),
+    (7, FIRST, STEP_PER_EXAMPLE, "a step for each example"),
+    (7, "[model(x) for x in X]", "model(X)", ONE_EXAMPLE),
+    (7, "[model(x) for x in X]", "model.predict(X)", "the loss must be a Value"),
+    (7, "X], y)", "X], y) * len(X)", "it must be the mean"),
     (7, "X], y)", "X[:2]], y[:2])", NO_CAUSE),
-    (7, "loss.backward()", "loss.backward(); y.clear()", "Leave the arguments"),
+    (7, "loss.backward()", "loss.backward(); y.clear()", "modifies its arguments"),
     (7, "d()\n    for", "d(); return lib.SGD(model.parameters(), lr).step()\n    for", "step`"),
     (8, "lr * v,", "lr * grad,", "gradient alone"),
     (8, FIRST, "return w - lr * v, momentum * v + grad", "old velocity"),
     (8, "w - lr * v, v", "v, w - lr * v", "wrong order"),
-    (8, "w - lr", "w + lr", NO_CAUSE),
+    (8, "w - lr", "w + lr", "uphill"),
+    (8, FIRST, "v = momentum * v + lr * grad; return w - v, v", "velocity contains `lr`"),
     (8, "momentum * v", "(1 - momentum) * v", NO_CAUSE),
     (8, "lr * v,", "0.1 * v,", NO_CAUSE),
     (8, FIRST, "return lib.SGD([lib.Value(w)], lr, momentum).update(w, grad, v)", "`SGD.update`"),
-    (9, "sum(weights)", "sum(weights).detach()", "only logit k gets a gradient"),
-    (9, "weights[k]", "weights[k].data", NO_CAUSE),
-    (9, "weights[k]", "weights[1]", NO_CAUSE),
-    (9, FIRST, "logits[0].data = 0.0", "Leave each logit"),
+    (9, "sum(exps)", "sum(exps).detach()", "only logit k gets a gradient"),
+    (9, "exps[k]", "exps[k].data", NO_CAUSE),
+    (9, "exps[k]", "exps[1]", NO_CAUSE),
+    (9, FIRST, "logits[0].data = 0.0", "Do not change the .data"),
     (9, "z - top", "z", "Line"),
-    (9, "return surprise", "return surprise.data", "Return a Value"),
+    (9, "return result", "return result.data", "Return a Value"),
     (9, FIRST, "return lib.cross_entropy(logits, k)", "`cross_entropy`"),
-    (10, '"tanh"', '"sigmoid"', "and 0 of the 32 hidden neurons give 0"),
+    (10, '"tanh"', '"sigmoid"', "and 0 of the 32 hidden neurons output 0"),
     (10, '"tanh"', '"relu", init=lambda rng, nin: -rng.random()', "and 28 of the 32 hidden"),
     (10, "* 8", "* 2", "eight hidden layers"),
     (10, "seed=seed", "seed=3", "same weights"),
     (10, FIRST, "MLP(1, [1])([0.5]).backward()", "`Value.backward`"),
-    (11, ", keepdims=True", "", "From shape"),
-    (11, "while", "if", "From shape"),
-    (11, ".sum(", ".mean(", NO_CAUSE),
+    (11, ", keepdims=True", "", "but it must have the shape"),
+    (11, "while", "if", "but it must have the shape"),
+    (11, ".sum(", ".mean(", "needs their sum"),
     (11, "return grad", "pass", "returns nothing"),
     (11, FIRST, "return np.full(shape, grad.sum() / math.prod(shape))", NO_CAUSE),
-    (11, FIRST, "given, grad = grad, grad.copy(); given[...] = 0", "Leave the arguments"),
+    (11, FIRST, "given, grad = grad, grad.copy(); given[...] = 0", "modifies its arguments"),
     (11, FIRST, "(Tensor(np.ones(shape)) * grad).sum().backward()", "library's `Tensor`"),
     (12, "G @ W.T", "G @ W", "transpose is missing or misplaced in the gradient of X"),
     (12, "X.T @ G", "X @ G", "transpose is missing or misplaced in the gradient of W"),
     (12, "X.T @ G", "G.T @ X", "transpose is missing or misplaced in the gradient of W"),
-    (12, "G @ W.T, X.T @ G", "G @ W, X @ G", "of X. Let the shapes guide you.\n  A transpose"),
-    (12, "G @ W.T", "W.T @ G", "gradient of X has its two factors the wrong way round"),
+    (12, "G @ W.T, X.T @ G", "G @ W, X @ G", "of X. Check the shapes.\n  A transpose"),
+    (12, "G @ W.T", "W.T @ G", "gradient of X, the two matrices are swapped"),
     (12, "G @ W.T", "G * W.T", "gradient of X multiplies entry by entry"),
     (12, "X.T @ G", "X * G", "gradient of W multiplies entry by entry"),
-    (12, FIRST, MATMUL_LOOPS.format("=", "+="), "Each entry of X keeps only its last path"),
-    (12, FIRST, MATMUL_LOOPS.format("+=", "="), "Each entry of W keeps only its last path"),
-    (12, "X.T @ G", "G.sum(0)", "W has the shape (3, 4), but its gradient has (4,)"),
+    (
+        12,
+        FIRST,
+        MATMUL_LOOPS.format("=", "+="),
+        "Each entry of X gets the gradient of its last path",
+    ),
+    (
+        12,
+        FIRST,
+        MATMUL_LOOPS.format("+=", "="),
+        "Each entry of W gets the gradient of its last path",
+    ),
+    (12, "X.T @ G", "G.sum(0)", "W must have the shape (3, 4), not (4,)"),
     (12, "G @ W.T", "X @ X", "Line"),
     (12, "G @ W.T, X.T @ G", "G @ W.T", "Return two gradients"),
     (12, "X.T @ G", "(X.T @ G).round()", NO_CAUSE),
     (12, "X.T @ G", "X.T @ G / len(X)", NO_CAUSE),
     (12, "G @ W.T, X.T @ G", "X.T @ G, G @ W.T", "wrong order"),
     (12, FIRST, "G = np.ones_like(G)", NO_CAUSE),
-    (12, FIRST, "given, G = G, G.copy(); given[...] = 0", "Leave the arguments"),
+    (12, FIRST, "given, G = G, G.copy(); given[...] = 0", "modifies its arguments"),
     (13, "\nPhi =", "\nValue = lib.Value\nPhi =", "library's `Value`"),
     (13, "\nPhi =", "\nclass Value(lib.Value): pass\nPhi =", "library's `Value`"),
-    (13, "__mul__", "times", "Stage 1 of 8 is passed. This is stage 2."),
-    (13, "self.grad = 1.0", "pass", "This is stage 3"),
-    (13, "x.grad +=", "x.grad =", "Each leaf keeps only one of two contributions through `+`"),
+    (13, "__mul__", "times", "passed stage 1 of 8. The problem is in stage 2."),
+    (13, "__sub__", "minus", "`__sub__` for -"),
+    (13, "e * e", "e**2", "`__pow__` for **"),
+    (13, ", Value(0.0)) - bi", ") - bi", "`sum` starts from the plain number 0"),
+    (13, "self.grad = 1.0", "pass", "Every leaf still has the gradient 0"),
+    (13, "self.grad = 1.0", "pass", "is in stage 3"),
+    (13, "x.grad +=", "x.grad =", "two contributions to its gradient through `+`"),
     (13, "x.grad += slope * node.grad", OVERWRITE.format("len(node.edges) == 1"), "through `tanh`"),
     (13, "x.grad += slope * node.grad", OVERWRITE.format("slope == -1"), "n1 keeps only one"),
-    (13, "seen.add(node)", "pass", "This is stage 4"),
+    (13, "seen.add(node)", "pass", "is in stage 4"),
     (13, "(other, -1.0)", "(other, 1.0)", NO_CAUSE),
-    (13, "1 - y * y", "1 - self.data**2", "This is stage 5"),
+    (13, "1 - y * y", "1 - self.data**2", "is in stage 5"),
     (13, "return z[0]", "return x[0]", "last layer too"),
     (13, "return z[0]", "return z", "must return one Value"),
-    (13, "p.grad = 0.0", "pass", "Zero them"),
-    (13, "p.data -= lr * p.grad", "p = p - Value(lr * p.grad)", "Nothing was assigned"),
-    (13, "range(steps)", "range(min(steps, 5))", "This is stage 8"),
+    (13, "p.grad = 0.0", "pass", "Reset them to 0"),
+    (13, "p.data -= lr * p.grad", "p = p - Value(lr * p.grad)", "assign to `p.data`"),
+    (13, "range(steps)", "range(min(steps, 5))", "is in stage 8"),
     (14, "def descend", "def train", "Define `descend`"),
-    (14, "random.shuffle(rows)", "pass", "same batches"),
-    (14, "random.shuffle(rows)", "random.shuffle(X)", "Leave the arguments"),
-    (14, "random.shuffle(rows)", "X = random.sample(X, len(X))", "away from their own label"),
-    (14, "random.shuffle(rows)", "rows = random.choices(rows, k=len(X))", "every row of X once"),
+    (14, "random.shuffle(rows)", "pass", "same mini-batches"),
+    (14, "random.shuffle(rows)", "random.shuffle(X)", "modifies its arguments"),
+    (14, "random.shuffle(rows)", "X = random.sample(X, len(X))", "away from the correct label"),
+    (14, "random.shuffle(rows)", "rows = random.choices(rows, k=len(X))", "X exactly once"),
     (14, "0, len(rows), b", "0, len(rows) - batch_size + 1, b", "Got:      [4, 4, 4, 4, 4, 4]"),
-    (14, "model.zero_grad()", "pass", "Zero them"),
-    (14, "loss.backward()", "pass", "No backward pass"),
-    (14, "loss.backward()", "(loss * len(batch)).backward()", "a sum, not a mean"),
-    (14, "p.data -= lr * p.grad", "p = p - lr * p.grad", "Nothing was assigned"),
-    (14, "loss = bce", "loss = lib.mse", "The parameters end up wrong"),
-    (14, "zip(*[X[i] for i in seen])", "zip(*X)", "A leak: when the held-out rows change"),
-    (14, "mean(c) for c in columns", "mean(c) for c in zip(*X)", "A leak: when the held-out"),
-    (14, "pstdev(c) for c in columns", "pstdev(c) for c in zip(*X)", "A leak: when the held-out"),
-    (14, TRAINING_ROWS, "scaled, y", "You train on 42 rows, and 31 are not held out"),
-    (14, TRAINING_ROWS, "scaled[:31], y[:31]", "is not the training rows"),
-    (14, TRAINING_ROWS, "[scaled[i] for i in seen], y[:31]", "with their own labels"),
-    (14, "(cell - m) / s", "cell", "Column 0 reaches the model"),
-    (14, "y[i] for i in held_out]", "y[i] for i in seen]", "never asked about a held-out row"),
+    (14, "model.zero_grad()", "pass", "Reset them to 0"),
+    (14, "loss.backward()", "pass", "has received no gradients"),
+    (14, "loss.backward()", "(loss * len(batch)).backward()", "it must be the mean"),
+    (14, "p.data -= lr * p.grad", "p = p - lr * p.grad", "assign to `p.data`"),
+    (14, "loss = bce", "loss = lib.mse", "The parameters are wrong"),
+    (14, "[y[i] for i in batch]", "y[batch]", AS_ARRAY),
+    (14, "[mean(c) for c in columns]", "X.mean(axis=0)", AS_ARRAY),
+    (14, "[mean(c) for c in columns]", "mean(X)", "need a list of numbers"),
+    (14, "list(range(len(X)))", "range(len(X))", "Convert it to a list first"),
+    (14, "[model(X[i]) for i in batch]", "model([X[i] for i in batch])", ONE_EXAMPLE),
+    (14, "mean(c) for c in columns", "mean(c) for c in zip(*X)", "leakage: when the test set"),
+    (14, "pstdev(c) for c in columns", "pstdev(c) for c in zip(*X)", "leakage: when the test set"),
+    (14, TRAINING_ROWS, "scaled, y", "You train on 42 rows, but the training set has 31"),
+    (14, TRAINING_ROWS, "scaled[:31], y[:31]", "on the standardized training rows"),
+    (14, TRAINING_ROWS, "[scaled[i] for i in seen], y[:31]", "each with its own label"),
+    (14, "(cell - m) / s", "cell", "Feature 0 is not standardized"),
+    (14, "y[i] for i in held_out]", "y[i] for i in seen]", "never on the test set"),
     (14, "y[i] for i in held_out]", "y[i] for i in range(len(X))]", "accuracy on all rows"),
-    (14, "model(scaled[i]).data", "model(X[i]).data", "on the training scale"),
+    (14, "model(scaled[i]).data", "model(X[i]).data", "standardized in the same way"),
     (
         14,
         SCORING,
         f"    model.predict(scaled); descend(model, {TRAINING_ROWS}, 0.5, 8, 1)\n{SCORING}",
         "before its training has ended",
     ),
-    (14, SCORING, f"    model.predict(scaled); held_out = seen\n{SCORING}", "on the training rows"),
-    (14, "sum(right) / len(right)", "sum(right)", NO_CAUSE),
-    (15, "grad[i + k] +=", "grad[i + k] =", "only its last window's contribution"),
-    (15, FIRST, X_BY_SLICES.format("="), "only its last weight's contribution"),
-    (15, "grad[k] +=", "grad[k] =", "A weight keeps only its last place's contribution"),
-    (15, "w[k] * g[i]", "w[-1 - k] * g[i]", "x's rule has the filter flipped"),
-    (15, "grad = np.zeros(len(x))", "return np.correlate(g, w, 'full')", "the filter flipped"),
-    (15, "grad[k] +=", "grad[-1 - k] +=", "w's gradient is flipped"),
-    (15, "grad = np.zeros(len(w))", "return np.convolve(x, g, 'valid')", "w's rule has g flipped"),
-    (15, "w[k] * g[i]", "w[k]", "x's rule ignores g"),
-    (15, "x[i + k] * g[i]", "x[i + k]", "w's rule ignores g"),
-    (15, "x[i + k] * g[i]", "x[i + k] * g[i] / len(g)", "a mean over the places"),
+    (14, SCORING, f"    model.predict(scaled); held_out = seen\n{SCORING}", "on the training set"),
+    (14, "sum(right) / len(right)", "sum(right)", "the number of correct predictions"),
+    (14, "sum(right) / len(right)", "sum(right) / len(X)", NO_CAUSE),
+    (15, "grad[i + k] +=", "grad[i + k] =", "x keeps only the contribution from the last position"),
+    (15, FIRST, X_BY_SLICES.format("="), "the contribution from the last weight"),
+    (15, "grad[k] +=", "grad[k] =", "Each weight keeps only the contribution"),
+    (15, "w[k] * g[i]", "w[-1 - k] * g[i]", "the kernel in reverse order"),
+    (15, "grad = np.zeros(len(x))", "return np.correlate(g, w, 'full')", "kernel in reverse"),
+    (15, "grad[k] +=", "grad[-1 - k] +=", "gradient of w is in reverse order"),
+    (15, "grad = np.zeros(len(w))", "return np.convolve(x, g, 'valid')", "uses g in reverse order"),
+    (15, "w[k] * g[i]", "w[k]", "rule for x ignores g"),
+    (15, "x[i + k] * g[i]", "x[i + k]", "rule for w ignores g"),
+    (15, "x[i + k] * g[i]", "x[i + k] * g[i] / len(g)", "the mean over the positions"),
     (15, "x[i + k] * g[i]", "x[i + k] * y[i]", NO_CAUSE),
     (15, "x[i + k] * g[i]", "x[i + k] * abs(g[i])", NO_CAUSE),
     (15, "grad[i + k] +=", "grad[i] +=", NO_CAUSE),
     (15, "np.zeros(len(x))", "np.zeros(len(x), int)", NO_CAUSE),
-    (15, "np.zeros(len(w))", "np.zeros(len(x))", "w has the shape (2,), but its gradient has (4,)"),
-    (15, "return grad", "pass", "Nothing is returned for the gradient of x"),
+    (15, "np.zeros(len(w))", "np.zeros(len(x))", "w must have the shape (2,), not (4,)"),
+    (15, "return grad", "pass", "nothing (None) for the gradient of x"),
     (15, "x_gradient, w_gradient", "w_gradient, x_gradient", "wrong order"),
     (15, "x_gradient, w_gradient", "x_gradient(y), w_gradient(y)", "without calling them"),
-    (15, "grad = np.zeros(len(x))", "grad = x; grad[:] = 0", "Leave the arguments"),
+    (15, "grad = np.zeros(len(x))", "grad = x; grad[:] = 0", "modifies its arguments"),
     (15, "grad = np.zeros(len(w))", "Tensor(w).sum().backward()", "library's `Tensor`"),
 ]
 
@@ -239,7 +293,7 @@ RIGHT = [
     (6, "[sum(row[j] * x[j] for j in range(len(x))) - b[i] for", "np.dot(A, x) - b  #"),
     (7, FIRST, ZERO_AFTERWARDS),
     (8, FIRST, "return w - lr * grad - lr * momentum * v, grad + v * momentum"),
-    (9, "-log(weights[k] / total)", "log(total) - (logits[k] - top)"),
+    (9, "-log(exps[k] / total)", "log(total) - (logits[k] - top)"),
     (9, "max(z.data for z in logits)", "max(logits)"),
     (10, '"tanh"', "lib.sin"),
     (11, FIRST, ALL_AXES_AT_ONCE),
@@ -255,9 +309,12 @@ RIGHT = [
 ]
 
 
-def unless_slow(answers):
-    """To mark exercise 10 or 14 is to train networks, so their sweeps wait for the switch."""
-    return [pytest.param(*row, marks=[slow] if row[0] in (10, 14) else []) for row in answers]
+def with_marks(answers):
+    """Mark an answer as slow unless it belongs to one of the afternoon's exercises."""
+    return [
+        pytest.param(*row, marks=[] if row[0] in (1, 3, 4) else [pytest.mark.slow])
+        for row in answers
+    ]
 
 
 @pytest.fixture(autouse=True)
@@ -274,9 +331,9 @@ def verdict_on(text, number, seed=0):
 
 
 @pytest.mark.parametrize(
-    ("number", "old", "new", "hint"), unless_slow(WRONG), ids=lambda x: str(x)[:20]
+    ("number", "old", "new", "hint"), with_marks(WRONG), ids=lambda x: str(x)[:20]
 )
-def test_a_wrong_answer_is_told_its_own_fault_or_none(number, old, new, hint):
+def test_a_wrong_answer_gets_a_true_hint(number, old, new, hint):
     said = verdict_on(edited(number, old, new), number)
     assert said.startswith("Not yet.") and hint in said and said.isascii()
 
@@ -286,8 +343,42 @@ def test_a_missing_node_is_not_blamed_on_equal_numbers_unless_they_are_the_cause
     assert "is missing" in said and "set" not in said
 
 
-@pytest.mark.parametrize(("number", "old", "new"), unless_slow(RIGHT), ids=lambda x: str(x)[:20])
-def test_another_honest_method_is_accepted(number, old, new):
+def test_a_wrong_order_is_not_blamed_on_reversal_or_reuse_unless_that_is_the_cause():
+    said = verdict_on(edited(3, "return nodes", "return nodes[1:] + nodes[:1]"), 3)
+    assert "comes before its input" in said and "reverse" not in said and "twice" not in said
+
+
+def test_a_python_error_gets_no_explanation_that_belongs_to_another_error():
+    said = verdict_on(edited(1, FIRST, "[a, b][a]"), 1)
+    error, case = said.splitlines()
+    assert "list indices must be integers" in error and case.startswith("  Case: ")
+
+
+@pytest.mark.parametrize(("error", "verdict"), [(1e-10, "Correct."), (1e-7, NO_CAUSE)])
+def test_results_must_agree_to_eight_digits(error, verdict):
+    answer = edited(1, "u = a * b + a", f"u = (a * b + a) * (1 + {error})")
+    assert verdict_on(answer, 1).startswith(verdict)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "hint"),
+    [
+        ("zip(*[X[i] for i in seen])", "zip(*X)", "when the test set changes"),
+        (
+            "    descend(model, [",
+            "    model.predict(scaled)\n    descend(model, [",
+            "sees a test row",
+        ),
+    ],
+    ids=["standardizing with all rows", "predicting before training"],
+)
+def test_exercise_14_notices_data_leakage(old, new, hint):
+    said = verdict_on(edited(14, old, new), 14)
+    assert said.startswith("Not yet. Data leakage") and hint in said
+
+
+@pytest.mark.parametrize(("number", "old", "new"), with_marks(RIGHT), ids=lambda x: str(x)[:20])
+def test_another_correct_method_is_accepted(number, old, new):
     assert verdict_on(edited(number, old, new), number, seed=1) == "Correct."
 
 
