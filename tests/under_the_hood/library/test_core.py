@@ -1,4 +1,4 @@
-"""The core is closed: what the README tells a student to read is all that runs."""
+"""The core is closed: a training step runs only the files that the README calls the core."""
 
 import re
 import shutil
@@ -16,11 +16,10 @@ PACKAGE = Path(nn.__file__).parent
 
 @pytest.fixture
 def engine_and_networks(project):
-    """The README's course tables have the core's files in bold, in two groups."""
-    groups = re.findall(r"\*\*(\[.*?\.py\))\*\*", (project / "README.md").read_text("utf-8"))
-    return [
-        set(re.findall(r"micrograd_nn/(\w+\.py)", group)) for group in groups if "_nn/" in group
-    ]
+    """The README lists the core's files in two groups."""
+    readme = (project / "README.md").read_text("utf-8")
+    groups = re.search(r"(?s)The \*core\* is(.*?)the autograd engine(.*?)\n\n", readme).groups()
+    return [set(re.findall(r"micrograd_nn/(\w+\.py)", group)) for group in groups]
 
 
 def files_entered(program):
@@ -95,6 +94,29 @@ def test_the_packages_listing_is_the_core_and_network_and_folders(engine_and_net
     assert {file.name for file in PACKAGE.glob("*.py")} == others.union(*engine_and_networks)
 
 
+def test_the_readme_gives_the_sizes_correctly_rounded(project, engine_and_networks):
+    def lines(paths):
+        return sum(len(path.read_text("utf-8").splitlines()) for path in paths)
+
+    stated = re.findall(r"\*\*([\d,]+) lines\*\*", (project / "README.md").read_text("utf-8"))
+    assert [int(n.replace(",", "")) for n in stated] == [
+        round(lines([project / "demos/one_page.py"]), -1),
+        round(lines(PACKAGE / name for name in set.union(*engine_and_networks)), -2),
+        round(lines(PACKAGE.rglob("*.py")), -3),
+    ]
+
+
+def test_the_guide_quotes_the_code_as_it_is(project):
+    def unindented(text):
+        return re.sub(r"(?m)^ +", "", text)
+
+    paths = [project / "demos/one_page.py", *PACKAGE.glob("*.py")]
+    code = unindented("".join(path.read_text("utf-8") for path in paths))
+    guide = (project / "docs/reading-the-core.md").read_text("utf-8")
+    quotes = re.findall(r"(?s)```py\n(.*?)```", guide)
+    assert quotes and [quote for quote in quotes if unindented(quote) not in code] == []
+
+
 def test_a_neurons_one_node_equals_the_sum_that_its_docstring_writes_out():
     written_out = re.search(r"return (.*)", nn.nn.sum_and_bias.__doc__)[1]
     for sign in (-1, 1):
@@ -114,5 +136,5 @@ def test_the_manual_follows_a_product_call_by_call(project):
     sys.setprofile(note)
     (a * b).backward()
     sys.setprofile(None)
-    page = (project / "docs/architecture.md").read_text("utf-8")
+    page = (project / "docs/reading-the-core.md").read_text("utf-8")
     assert calls == re.findall(r"\n\| `([\w.]+)` \| `(\w+\.py)` \|", page)
