@@ -17,11 +17,11 @@
 # lesson we build one neuron, and then we see how a single number can be learned. We use only plain
 # Python.
 #
-# (Two helper functions appear in every lesson. `start` reads the lesson's options, and `show`
-# displays a plot or saves it to a file. One option is the *random seed*, a number that determines
-# all random choices, so that a run can be repeated exactly. You can always skip the lines that only
-# draw plots, which contain `figure`, `ax` or `plt`. New terms are written in italics, and you can
-# look them up in `docs/glossary.md`.)
+# (Two helper functions appear in almost every lesson. `start` reads the lesson's options, and
+# `show` displays a plot or saves it to a file. One option is the *random seed*, a number that
+# determines all random choices, so that a run can be repeated exactly. You can always skip the
+# lines that only draw plots, which contain `figure`, `ax` or `plt`. New terms are written in
+# italics, and you can look them up in `docs/glossary.md`.)
 
 # %%
 import math

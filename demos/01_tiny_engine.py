@@ -230,5 +230,6 @@ for step in range(31):
 # Then run `demos/one_page.py`, and read it from the line `Activation = …` to the end. Finish with
 # item 5 above.
 #
-# That is the end of the afternoon course. The weekend course starts with lesson 2,
-# `demos/02_chain_rule.py`, which also explains how to install the library that it needs.
+# That is the end of the afternoon, the first part of the course. The next part, the weekend, starts
+# with lesson 2, `demos/02_chain_rule.py`, which also explains how to install the library that it
+# needs.

@@ -46,7 +46,7 @@ show(figure, "03_why.png")
 #
 # ## Common activation functions
 #
-# We write σ ("sigma") for an activation function, and σ′ for its slope. You already know the
+# As before, σ ("sigma") is the activation function. We write σ′ for its slope. You already know the
 # sigmoid and tanh. The table adds three more functions: *ReLU* (short for "rectified linear unit"),
 # the *Heaviside step function* and *softplus*.
 #
@@ -174,7 +174,8 @@ for op in (wrong, correct):
 # ## Next
 #
 # Do `demos/exercises/02_new_operation.py`. After that, you are ready to read the library's own
-# autograd engine, which consists of three files. A short guide prepares you for them.
+# autograd engine, which consists of three files. They belong to the *core* of the library, the five
+# files that a training step runs. A short guide prepares you for them.
 #
 # In `docs/reading-the-core.md`, read the first two sections, "The Python that the core uses" and
 # "One multiplication, forward and backward". The rest of the guide is optional.

@@ -74,8 +74,8 @@ print(f"With the same weights and a sigmoid: {[round(p.grad, 3) for p in smooth.
 # - If the neuron fired but should not have, we do the opposite.
 # - If the output was correct, we change nothing.
 #
-# One pass through all the examples is called an *epoch*. We try the rule on AND, and also on XOR
-# ("exclusive or"), which fires when exactly one input is 1.
+# One pass through all the examples is called an *epoch*. We try the rule on AND, and also on XOR,
+# which fires when exactly one input is 1.
 
 
 # %%
@@ -84,10 +84,10 @@ def perceptron_rule(neuron: Neuron, targets: list[int]) -> str:
         if neuron.predict(X) == list(targets):
             return f"correct after {epoch} epochs"
         for x, target in zip(X, targets):
-            error = target - neuron(x).data  # 1, 0 or −1
+            error = neuron(x).data - target  # 1, 0 or −1
             for w, xi in zip(neuron.w, x):
-                w.data += 0.25 * error * xi
-            neuron.b.data -= 0.25 * error
+                w.data -= 0.25 * error * xi
+            neuron.b.data += 0.25 * error
     return "still wrong after 100 epochs"
 
 

@@ -3,10 +3,10 @@
 #
 # **Which functions can a neural network compute?**
 #
-# We first need a short notation for networks. As in lesson 1, we write the weights of a layer as a
-# table A, with one row for each neuron. A table of numbers is called a *matrix*. The biases of the
-# layer form a list b, and a list of numbers is called a *vector*. The product A x is the vector of
-# the weighted sums of all the neurons, so the layer computes σ(A x − b).
+# We first need a short notation for networks. As in lesson 2, we write the weights of a layer as a
+# *matrix* A, a table of numbers with one row for each neuron. The biases of the layer form a list
+# b, and a list of numbers is called a *vector*. The product A x is the vector of the weighted sums
+# of all the neurons, so the layer computes σ(A x − b).
 #
 # A whole network is described by a list with one pair (A, b) for each layer. We call this list Φ
 # ("phi"). For example, the two-layer network Φ = ((A₁, b₁), (A₂, b₂)) computes
@@ -67,7 +67,7 @@ show(figure, "05_realization.png")
 #
 # True counts as 1 and False as 0, so `(a > 1).mean()` is the fraction of the entries that are
 # larger than 1. An array can also be a matrix X. In that case, `X[i]` is row i, `X[:, j]` is column
-# j, and `X.mean(axis=0)` contains the mean of each column.
+# j, and `X.mean(axis=0)` contains the mean of each column (`axis=0` means "down the rows").
 #
 # ## An example with three points
 #

@@ -159,8 +159,9 @@ show(animate_training([*snapshots, model], X, labels), "06_training.gif")
 # Each step above used all 100 points. With a million examples, a single step like that would take a
 # long time. However, a few randomly chosen examples already give a rough estimate of the gradient.
 # So we shuffle the training set, split it into small groups called *mini-batches* (or simply
-# batches), and take one step for each mini-batch. This method is called
-# *stochastic gradient descent* (SGD). "Stochastic" means random.
+# batches), and take one step for each mini-batch. The number of examples in a mini-batch is the
+# *batch size*. This way of training is called *stochastic gradient descent* (SGD). "Stochastic"
+# means random.
 #
 # Are many rough steps better than a few exact steps? We compare mini-batches of 10 points with a
 # single batch of all 100 points. Both get 20 epochs, so both use every point 20 times. We also try

@@ -86,7 +86,7 @@ print(f"  Earlier in training, the validation loss was as low as {lowest:.3f}.")
 
 # %% [markdown]
 # The validation loss was much lower earlier, so it was the extra training that made the model
-# worse. We will now try three ways to reduce overfitting. Such methods are called regularization.
+# worse. We will now try three ways to reduce overfitting. All three are forms of regularization.
 #
 # ## First method: weight decay
 #

@@ -129,12 +129,11 @@ print(f"  {'sigmoid, two layers':<21}{train(MLP(1, [6, 6, 1], 'sigmoid'), lr=0.3
 #
 # ## ReLU and dead neurons
 #
-# The slope of ReLU is 1 whenever the weighted sum is positive, so it does not shrink the gradient.
-# That is why deep networks often use ReLU. But when the weighted sum is negative, the neuron is
-# inactive: its output and its slope are both exactly 0. A neuron that is inactive for *every*
-# example gets no gradient for its weights, and passes no gradient back to earlier layers. Such a
-# neuron is called a *dead ReLU*, or a dead neuron. If all the neurons of a layer are dead, we call
-# it a dead layer.
+# The slope of ReLU is 1 whenever its input z is positive, so it does not shrink the gradient. That
+# is why deep networks often use ReLU. But when z is negative, the neuron is inactive: its output
+# and its slope are both exactly 0. A neuron that is inactive for *every* example gets no gradient
+# for its weights, and passes no gradient back to earlier layers. Such a neuron is called a *dead
+# ReLU*, or a dead neuron. If all the neurons of a layer are dead, we call it a dead layer.
 #
 # We count the dead neurons in narrow networks and in wide networks. The *width* is the number of
 # neurons in each hidden layer.

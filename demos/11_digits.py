@@ -5,8 +5,8 @@
 #
 # A `Value` holds a single number, which is called a *scalar*. Python spends much more time on
 # creating each node than on the arithmetic. The solution is to put many numbers into one node. A
-# `Tensor` is a node that holds a whole NumPy array, such as a vector, a matrix or a stack of
-# matrices. In deep learning, such an array is called a *tensor*.
+# `Tensor` is a node that holds a whole NumPy array, such as a vector or a matrix. In deep learning,
+# such an array is called a *tensor*.
 #
 # Each direction in which you can index a tensor is called an *axis*. The *shape* of a tensor lists
 # its size along each axis. For example, a matrix with 2 rows and 3 columns has the shape (2, 3).

@@ -221,12 +221,12 @@ train(fixed, follow)
 #
 #     score = (query · key) / √16
 #
-# Here 16 is the length of the vectors. Dividing by √16 keeps the scores small at the start of
-# training. Large scores would saturate the softmax, and its gradient would be almost 0.
+# Here 16 is the number of entries in each vector. Dividing by √16 keeps the scores small at the
+# start of training. Large scores would saturate the softmax, and its gradient would be almost 0.
 #
 # This way of choosing where to look is called *attention*, and it is the main idea in today's
-# language models. Its full name, which PyTorch also uses, is *scaled dot-product attention*. The
-# rest of our model stays the same.
+# programs that write text. Its full name, which PyTorch also uses, is *scaled dot-product
+# attention*. The rest of our model stays the same.
 #
 # In lesson 11, `X @ A.T` gave the dot product of each row of X with each row of A. For a stack we
 # write `.mT` instead of `.T`, because `.mT` transposes each matrix of the stack separately.
@@ -285,8 +285,8 @@ train(LargeMLP(), follow)
 
 # %% [markdown]
 # The large MLP also fails on "follow", so more parameters are not enough. Lesson 5 showed that an
-# MLP can approximate any function. But nothing in the structure of an MLP helps it to copy from a
-# chosen position, and 640 examples are too few for it to learn this without help.
+# MLP can approximate any continuous function. But nothing in the structure of an MLP helps it to
+# copy from a chosen position, and 640 examples are too few for it to learn this without help.
 #
 # ## Plotting the attention weights
 #

@@ -188,7 +188,7 @@ show(figure, "14_pairs.png")
 #
 # We could count longer sequences of letters. But each extra letter makes the matrix of counts 27
 # times as large, and most of its rows would never occur in the training set. Gradient descent does
-# not need a row for every sequence, because it can train any differentiable formula that outputs
+# not need a row for every sequence, because it can train any formula that has gradients and outputs
 # logits. So we can choose a formula that reads the whole name so far.
 #
 # ## Third model: a transformer
@@ -203,7 +203,8 @@ show(figure, "14_pairs.png")
 # model would simply copy the target from there. To prevent this, we add −10⁹ to the score of every
 # later position before we apply softmax. Softmax computes e to the power of each score, which is 0
 # for such a negative score. Later positions therefore get an attention weight of 0. The matrix of 0
-# and −10⁹ that we add is called the *causal mask*.
+# and −10⁹ that we add is called the *causal mask*. Unlike a mask of True and False, it is added to
+# the scores, and not used as an index.
 #
 # To build the mask, we subtract a column of positions from a row of positions. Broadcasting repeats
 # both of them, and gives a matrix of all the differences. Then `np.where(test, a, b)` takes a where

@@ -322,9 +322,9 @@ show(figure, "15_filters.png")
 # maps of the layer before. Later layers therefore have larger receptive fields, and can combine
 # small parts into whole objects.
 #
-# You will meet two more settings in `nn.Conv2d`. *Padding* adds a blank border around the image
-# before the convolution. The *stride* is the number of pixels that the window moves in each step.
-# Our CNN has no padding and a stride of 1.
+# You will meet two more settings in `nn.Conv2d`. For images, *padding* means adding a blank border
+# around the image before the convolution. The *stride* is the number of pixels that the window
+# moves in each step. Our CNN has no padding and a stride of 1.
 #
 # ## Try it
 #
