@@ -3,6 +3,7 @@
 import random
 import re
 import runpy
+import shlex
 import shutil
 import subprocess
 import sys
@@ -69,12 +70,11 @@ def test_an_exercise_opens_with_its_task_and_keeps_to_the_course_order(exercise)
     assert task.source.startswith(f"# Exercise {int(exercise.name[:2])}: ")
     lesson = re.search(r"after lesson (\d+)", task.source)[1]
     syllabus = (ROOT / "demos/README.md").read_text("utf-8")
-    (row,) = [line for line in syllabus.splitlines() if f"](exercises/{exercise.name})" in line]
-    assert row.startswith(f"| [{lesson}. ")
-    (row,) = [line for line in README.splitlines() if f"]({exercise.name})" in line]
-    assert row.split()[1] == lesson
+    earlier, later = syllabus.split(f"](exercises/{exercise.name})")
+    assert earlier.splitlines()[-1].startswith(f"| [{lesson}. ")
     for path in re.findall(r"before you read[^`]*`(.*?)`", task.source):
-        assert (ROOT / path).exists() and f"`{path}`" in row
+        assert (ROOT / path).exists()
+        assert f"](../{path}" not in earlier and f"](../{path}" in later
 
 
 @pytest.mark.slow
@@ -170,11 +170,11 @@ def printed_in_a_kernel(notebook, folder):
 
 @pytest.fixture(scope="module")
 def notebooks(tmp_path_factory):
-    """Copy the exercises, and convert them to notebooks with the command from their README."""
+    """Copy the exercises, and convert them to notebooks with the command from the README."""
     folder = tmp_path_factory.mktemp("notebooks")
     shutil.copytree(FOLDER, folder / "demos/exercises")
-    command = re.search(r"bin/(jupytext .*?) &&", README)[1]
-    subprocess.run(f'"{sys.executable}" -m {command}', shell=True, cwd=folder, check=True)
+    command = re.search(r"(?m)^\.venv/bin/(jupytext .*)", (ROOT / "README.md").read_text("utf-8"))
+    subprocess.run([sys.executable, "-m", *shlex.split(command[1])], cwd=folder, check=True)
     return folder / "demos/exercises"
 
 
