@@ -70,14 +70,14 @@ from common import start
 class Value:
     """A number that remembers how it was computed, so backpropagation can find its gradient."""
 
-    def __init__(
-        self, data: float, inputs: Sequence[Value] = (), slopes: Sequence[float] = (), op: str = ""
-    ) -> None:
+    def __init__(self, data: float, inputs: Sequence[Value] = (), slopes: Sequence[float] = (),
+                 op: str = "", label: str = "") -> None:
         self.data = float(data)
         self.grad = 0.0  # ∂result/∂self, once result.backward() has run
         self.inputs = inputs  # the Values that this one was computed from
         self.slopes = slopes  # the local derivative ∂self/∂input, for each input
-        self.op, self.label = op, ""  # only for diagrams: names for the operation and the Value
+        self.op = op  # for diagrams: the name of the operation that computed this Value
+        self.label = label  # for diagrams: a name for this Value
 
     def __repr__(self) -> str:
         return f"Value(data={self.data:.4g}, grad={self.grad:.4g})"

@@ -49,8 +49,7 @@ print(explain(a * b + a))
 # different number, the diagram shows both numbers.
 
 # %%
-p, q = one_page.Value(2.0), one_page.Value(-3.0)
-p.label, q.label = "a", "b"  # their names in the diagram
+p, q = one_page.Value(2.0, label="a"), one_page.Value(-3.0, label="b")
 product = p * q
 result = product + p
 

@@ -11,14 +11,14 @@ from typing import Any
 class Value:
     """A number that remembers how it was computed, so backpropagation can find its gradient."""
 
-    def __init__(
-        self, data: float, inputs: Sequence[Value] = (), slopes: Sequence[float] = (), op: str = ""
-    ) -> None:
+    def __init__(self, data: float, inputs: Sequence[Value] = (), slopes: Sequence[float] = (),
+                 op: str = "", label: str = "") -> None:
         self.data = float(data)
         self.grad = 0.0  # ∂result/∂self, once result.backward() has run
         self.inputs = inputs  # the Values that this one was computed from
         self.slopes = slopes  # the local derivative ∂self/∂input, for each input
-        self.op, self.label = op, ""  # only for diagrams: names for the operation and the Value
+        self.op = op  # for diagrams: the name of the operation that computed this Value
+        self.label = label  # for diagrams: a name for this Value
 
     def __repr__(self) -> str:
         return f"Value(data={self.data:.4g}, grad={self.grad:.4g})"
@@ -83,11 +83,11 @@ Activation = Callable[[Value], Value]  # σ: a function from one Value to anothe
 
 
 class Neuron:
-    """σ(w₁x₁ + … + wₙxₙ − b): a weighted sum of `nin` inputs, minus a bias, passed through σ."""
+    """σ(w₁x₁ + … + wₙxₙ − b), for `nin` inputs. The weights start at random, so neurons differ."""
 
     def __init__(self, nin: int, activation: Activation = Value.tanh) -> None:
-        self.w = [Value(random.uniform(-1, 1)) for _ in range(nin)]  # random, so neurons differ
-        self.b = Value(0.0)
+        self.w = [Value(random.uniform(-1, 1), label=f"w{i + 1}") for i in range(nin)]
+        self.b = Value(0.0, label="b")  # we subtract b, whereas PyTorch adds it
         self.activation = activation
 
     def __call__(self, x: Sequence[Value | float]) -> Value:
