@@ -19,24 +19,24 @@ from ..value import Value
 from .notation import digits_needed, formula, forward_values, name_nodes, notes, number
 from .own_engine import as_library_value
 
-WIDEST = 30  # a longer formula gets a line to itself
+WIDEST = 30  # a formula with more characters than this is printed on a line of its own
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """One use of the chain rule, on the edge from `node` back to one of its inputs."""
+    """One application of the chain rule, on the edge from `node` back to one of its inputs."""
 
     node: Value
     input: Value
-    position: int  # of the input in node.inputs, since a*a has two edges to one node
-    grad: float  # what has reached `node`
+    position: int  # the input's index in node.inputs, needed because a*a has two edges to a
+    grad: float  # the gradient of `node`
     slope: float
     contribution: float  # grad × slope
-    earlier: float | None  # what other paths have already given to the input, if any have
-    total: float  # the input's gradient so far
+    earlier: float | None  # the input's gradient before this step, or None if this is the first
+    total: float  # the input's gradient after this step
 
     def written(self) -> list[str]:
-        """grad, slope, contribution, earlier and total, with enough digits to check by hand."""
+        """Format grad, slope, contribution, earlier and total, with enough digits to check them."""
         factors, terms = [self.grad, self.slope], [self.contribution, self.earlier or 0.0]
         to_add = digits_needed(sum, terms, self.total) if self.earlier else 4
         to_multiply = digits_needed(prod, factors, self.contribution, to_add)
@@ -82,12 +82,15 @@ class Explanation:
             cells = [f"{cell:{side}{n}}" for cell, side, n in zip(row, "<<>>>>>><", widths)]
             lines.append("  ".join(cells).rstrip())
         lines += [fill(f"Note: {note}", 80) for note in notes(self.names, self.names)]
-        # The table is ASCII, but a label need not be: escape what the terminal cannot show.
+        # A label may contain characters that the terminal cannot display, so we escape those.
         encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
         return "\n".join(lines).encode(encoding, "backslashreplace").decode(encoding)
 
 
 def explain(y: object) -> Explanation:
-    """The backward pass from y, step by step. Print it. No `.grad` is changed."""
+    """List the steps of the backward pass from y. Print the result to see them as a table.
+
+    y is a Value from the library or from lesson 1's engine. No `.grad` is changed.
+    """
     accepted = "Expected one scalar Value, such as a loss (convert a TensorMLP with .to_mlp())"
     return Explanation(as_library_value(y, accepted))

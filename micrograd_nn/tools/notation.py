@@ -1,4 +1,4 @@
-"""What to call a node, and how to write its arithmetic so that a reader can check it by hand.
+"""Names for nodes, and formulas written so that a reader can check the arithmetic by hand.
 
 >>> from micrograd_nn import Value
 >>> x = Value(2.0, "x")
@@ -15,10 +15,10 @@ from itertools import count
 from typing import Any, TypeVar
 
 from .. import nn
-from ..ops import Op, log1p, negate, softplus
+from ..ops import Op
 from ..support.errors import FAULTS, bracket, write_call
 from ..support.tables import flatten, shape_of
-from ..training.binary_cross_entropy import bce_of_sigmoid
+from ..training.binary_cross_entropy import bce_of_logit, bce_of_probability, bce_of_sigmoid
 from ..training.losses import behind, shifted_exp
 from ..value import Node, Value
 
@@ -27,32 +27,36 @@ N = TypeVar("N", bound=Node)
 NEURON_SUMS = (nn.weighted_sum, nn.weighted_data)
 SUMS = (*NEURON_SUMS, nn.inner_product)
 
-# The losses take a few steps that the textbook does not, so we say why.
+# To stay accurate, the losses differ from the textbook formulas in a few steps. These notes explain
+# those steps. {0}, {1} and {2} stand for the inputs of the operation, and \n starts a new note.
 NOTES = {
-    bce_of_sigmoid: "bce is given the sigmoid, its input and the target. It reads the input only "
-    "to avoid rounding, so that edge has slope 0, unless the sigmoid's gradient is too large for a "
-    "float and has to be skipped.",
-    log1p: "bce is -t*log(p) - (1 - t)*log(1 - p). A target t of 0 or 1 switches one half off, and "
-    "the steps that add or multiply by 0 or 1 keep that half away from log(0).",
-    shifted_exp: "So that exp cannot overflow, the largest logit is subtracted from every logit, "
-    "itself too. This changes no probability, and its extra gradients cancel.",
+    bce_of_sigmoid: "The loss is bce, with the target t = {2}.\n"
+    "The sigmoid's output p may be rounded to 0 or 1, so bce is computed from the sigmoid's input. "
+    "The gradient still flows through p, so the direct edge to that input has slope 0. This edge "
+    "is used only if the gradient of p is too large for a float.",
+    bce_of_probability: "The loss is bce, with the target t = {1}.\n"
+    "For a probability p, bce is -t*log(p) - (1 - t)*log(1 - p). If the target is 0 or 1, only one "
+    "of the two terms remains.",
+    bce_of_logit: "The loss is bce_with_logits, with the target t = {1}.\n"
+    "With p = sigmoid(z), this loss is -t*log(p) - (1 - t)*log(1 - p). To avoid rounding errors, "
+    "it computes -log(p) as softplus(-z), and -log(1 - p) as softplus(z).",
+    shifted_exp: "To keep exp from overflowing, the largest logit is subtracted from every logit, "
+    "including itself. The probabilities stay the same, and the extra gradients add up to 0.",
     behind: "The true class is {2}, and its logit is {1}. cross_entropy is log(the sum of the exps)"
-    " + (the largest logit - {1}), and that difference is 0 if {1} is itself the largest.",
-    softplus: "bce_with_logits is t*softplus(-z) + (1 - t)*softplus(z), for the target t. With p = "
-    "sigmoid(z), those two are -log(p) and -log(1 - p), in a form that no rounding of p can spoil.",
+    " + (the largest logit - {1}). The part in the last brackets is 0 if {1} is the largest logit.",
 }
-WRITTEN = {shifted_exp: "exp({} - {})", behind: "{} - {}", log1p: "log(1 + {})"}
+WRITTEN = {shifted_exp: "exp({} - {})", behind: "{} - {}"}
 
 
 def notes(nodes: Iterable[N], names: Mapping[N, str]) -> list[str]:
-    """What a reader must be told about the steps that made these nodes, each thing once."""
-    told = [y for y in nodes if y.op is not softplus or y.inputs[0].op is negate]  # not a neuron's
-    inputs = {y: [names.get(x) or constant(x) for x in y.inputs] for y in told if y.op in NOTES}
-    return list(dict.fromkeys(NOTES[y.op].format(*xs) for y, xs in inputs.items()))
+    """Return the notes about the operations that made these nodes, without duplicates."""
+    inputs = {y: [names.get(x) or constant(x) for x in y.inputs] for y in nodes if y.op in NOTES}
+    found = [note.format(*xs) for y, xs in inputs.items() for note in NOTES[y.op].split("\n")]
+    return list(dict.fromkeys(found))
 
 
 def number(x: float, digits: int = 4) -> str:
-    """Significant digits, so that 3e-06 does not turn into 0.0000. But 12345 keeps all five."""
+    """Round to significant digits, so 3e-06 is not shown as 0.0000. But 12345 is shown in full."""
     whole = len(f"{abs(x):.0f}") if abs(x) < 1e9 else 0
     return f"{x + 0.0:.{max(digits, whole)}g}"  # adding 0 turns −0 into 0
 
@@ -60,7 +64,7 @@ def number(x: float, digits: int = 4) -> str:
 def digits_needed(
     f: Callable[[list[float]], float], xs: Sequence[float], result: float, digits: int = 4
 ) -> int:
-    """How many digits of xs a reader needs to find f(xs) = result, give or take its last digit.
+    """Count the digits of xs that are needed to get f(xs) = result, within 1 in the last digit.
 
     >>> digits_needed(sum, [0.25, 1 / 3], 0.58333), digits_needed(sum, [1.00001, -1], 0.00001)
     (4, 6)
@@ -69,14 +73,18 @@ def digits_needed(
     places = max(digits, len(shown.as_tuple().digits))
     last_place = 10.0 ** (shown.adjusted() - places + 1) if shown else 0.0
     for more in range(digits, 17):
-        with suppress(*FAULTS):  # rounded, an operand may be one that f refuses
+        with suppress(*FAULTS):  # f may raise an error for a rounded operand, as in log(0)
             if abs(f([float(number(x, more)) for x in xs]) - float(shown)) <= last_place:
                 return more
-    return 17  # all that a float has
+    return 17  # a float has no more digits than this
 
 
 def name_nodes(nodes: Sequence[N]) -> dict[N, str]:
-    """Labels stay. Otherwise the root is y, leaves are x1, x2, …, neurons' sums z1, the rest v1."""
+    """Give each node a unique name, which is its label if it has one.
+
+    Otherwise the result is y, leaves are x1, x2, …, the weighted sums of neurons are z1, z2, …,
+    and all other nodes are v1, v2, …
+    """
     labels = {node.label for node in nodes}
     fresh = {letter: map((letter + "{}").format, count(1)) for letter in "xzv"}
     names: dict[N, str] = {}
@@ -95,7 +103,7 @@ def name_nodes(nodes: Sequence[N]) -> dict[N, str]:
 
 
 def forward_values(nodes: Sequence[Value]) -> dict[Value, float]:
-    """The number that each node held in the forward pass, whatever its `.data` is by now."""
+    """Return each node's value in the forward pass, even if its `.data` has changed since."""
     values = {node: node.y if node.inputs else node.data for node in nodes}
     for node in reversed(nodes):
         values |= {x: held for x, held in zip(node.inputs, flatten(node.operands)) if not x.inputs}
@@ -107,7 +115,7 @@ def constant(x: Node) -> str:
 
 
 def formula(node: N, names: Mapping[N, str]) -> str:
-    """'name = how it was made'. Constants and plain data appear as numbers."""
+    """Write the node's formula, such as 'y = a * 3'. Constants and input data appear as numbers."""
     parts = _with_data(node, node.inputs)
     numbers = _numbers(node) if isinstance(node, Value) else map(constant, parts)
     xs = [names.get(x, written) for x, written in zip(parts, numbers)]
@@ -115,20 +123,20 @@ def formula(node: N, names: Mapping[N, str]) -> str:
 
 
 def worked(node: Value) -> str:
-    """'its formula in numbers = its value'."""
+    """Write the node's calculation with numbers instead of names, such as '2 * 3 = 6'."""
     xs = _numbers(node)
-    if node.op is bce_of_sigmoid:  # it works from z, since p may have been rounded to 0 or 1
+    if node.op is bce_of_sigmoid:  # show sigmoid(z), because p may have been rounded to 0 or 1
         xs[0] = f"sigmoid({xs[1]})"
     return f"{_expression(node, xs)} = {number(node.y)}"
 
 
 def bias_sign(z: Node) -> int:
-    """+1 if a neuron's sum adds its bias, and −1 if it subtracts it."""
+    """Return +1 if the neuron adds its bias to the weighted sum, and −1 if it subtracts it."""
     return int(z.operands[3 if z.op is nn.weighted_sum else 2])
 
 
 def data_of(node: Node) -> list[float]:
-    """A neuron's x, if it is plain data. Then it is among z's operands, but not its inputs."""
+    """Return a neuron's inputs x if they are plain numbers, which have no nodes in the graph."""
     return node.operands[-1] if node.op is nn.weighted_data else []
 
 
@@ -137,7 +145,7 @@ def _with_data(node: Node, xs: Sequence[Any]) -> list[Any]:
 
 
 def _numbers(node: Node) -> list[str]:
-    """The operands, with enough digits to check the step by hand. For a neuron: w, x, then b."""
+    """Format the operands with enough digits to check the step. A neuron's order is w, x, b."""
     xs = _with_data(node, flatten(node.operands)[: len(node.inputs)])
     op: Op = node.op
     n, sign = len(xs) // 2, bias_sign(node) if op in NEURON_SUMS else 0
@@ -152,11 +160,15 @@ def _numbers(node: Node) -> list[str]:
 
 
 def _expression(node: Node, xs: list[str]) -> str:
-    """The node's operation on these names or numbers."""
+    """Write the node's operation applied to xs, which are either names or numbers."""
     if node.op in WRITTEN:
         return WRITTEN[node.op].format(*map(bracket, xs))
-    if node.op is bce_of_sigmoid:
-        yes, no, t = f"log({xs[0]})", f"log(1 - {bracket(xs[0])})", bracket(xs[2])
+    if node.op in (bce_of_sigmoid, bce_of_probability, bce_of_logit):
+        x, t = bracket(xs[0]), bracket(xs[-1])
+        if node.op is bce_of_logit:
+            yes, no = f"softplus(-{x})", f"softplus({xs[0]})"
+            return {"1": yes, "0": no}.get(t, f"{t}*{yes} + (1 - {t})*{no}")
+        yes, no = f"log({xs[0]})", f"log(1 - {x})"
         return {"1": f"-{yes}", "0": f"-{no}"}.get(t, f"-{t}*{yes} - (1 - {t})*{no}")
     if node.op not in SUMS:
         return write_call(node.op.name, xs)

@@ -13,19 +13,22 @@ from ..value import Value
 
 
 def as_library_value(root: Any, accepted: str) -> Value:
-    """`root` itself if it is a library Value, and otherwise a copy of its graph."""
+    """Return `root` itself if it is a library Value, and otherwise a copy of its graph.
+
+    `accepted` says which objects the caller accepts. It is the start of the error message.
+    """
     if isinstance(root, Value):
         return root
     copies: dict[int, Value] = {}
     waiting, opened = [root], set()
-    while waiting:  # a loop, because recursion would fail on a long chain
+    while waiting:  # we use a loop, because recursion would fail on a long chain of operations
         node = waiting[-1]
         if not all(hasattr(node, field) for field in ("data", "grad", "inputs", "slopes")):
             raise TypeError(
                 f"{accepted}, but got a {type(node).__module__}.{type(node).__qualname__}. A Value "
                 "from your own engine needs .data, .grad, .inputs and .slopes, as in lesson 1."
             )
-        if id(node) not in opened:  # copy its inputs first, and then come back to it
+        if id(node) not in opened:  # copy the node's inputs first, and then return to the node
             opened.add(id(node))
             waiting += reversed(as_list(node.inputs))
         elif id(waiting.pop()) not in copies:

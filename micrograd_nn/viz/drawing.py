@@ -1,4 +1,4 @@
-"""`draw(y)`: the graph behind y, with values and gradients in the boxes and slopes on the lines."""
+"""`draw(y)`: the computational graph of y, with its values, gradients and slopes."""
 
 from collections.abc import Mapping
 from math import isclose
@@ -13,18 +13,20 @@ from ..tools.notation import NEURON_SUMS, N, bias_sign, formula, forward_values,
 from ..tools.own_engine import as_library_value
 from ..value import Node, Value
 from .boxes import Boxes
-from .colours import BLUE, GREY, LEAF, ORANGE
+from .colours import BLUE, GREY, HIGHLIGHT, LEAF, ORANGE
 from .models import draw_model
 from .picture import Picture, text
 
-GAP = '<td width="7" port="{}"></td>'  # an empty cell: a margin, and a place for lines to meet
+GAP = '<td width="7" port="{}"></td>'  # an empty cell, used as a margin and to attach lines
+MISMATCH = ", but .grad is "
 
 
 def draw(subject: object, *, answers: bool = True) -> Picture:
-    """A picture of the graph behind a Value or Tensor, or of a model's neurons.
+    """Draw the computational graph of a Value or Tensor, or the neurons and weights of a model.
 
-    It shows the true gradients, and beside them any other that is stored in `.grad`. With
-    `answers=False` it shows only what is stored, and no slopes: a worksheet.
+    A Value may also come from lesson 1's engine. The diagram shows the correct gradients, and
+    highlights any `.grad` that holds a different number. With `answers=False` it shows only the
+    number in each `.grad` and no slopes, so it can be used as a worksheet.
     """
     if isinstance(subject, Model):
         return draw_model(subject)
@@ -42,15 +44,15 @@ def draw(subject: object, *, answers: bool = True) -> Picture:
 
 
 def _both(true: float, stored: float, after_backward: bool) -> str:
-    """Before the backward pass every `.grad` is 0, and that is not a mistake."""
+    """Show both gradients if they differ. A `.grad` of 0 is normal before the backward pass."""
     if (stored == 0 and not after_backward) or isclose(true, stored):
         return number(true)
     digits = next(d for d in range(4, 18) if number(true, d) != number(stored, d))
-    return f"{number(true, digits)}, but .grad is {number(stored, digits)}"
+    return f"{number(true, digits)}{MISMATCH}{number(stored, digits)}"
 
 
 def cells_for(graph: Boxes[Value], node: Value, value: str, grad: str) -> list[str]:
-    """What stands under a node's name, or beside it in a neuron's box, where space is short."""
+    """Return the texts for a node's value and gradient. A neuron's box shows only the numbers."""
     if len(graph.box[node]) > 1:
         return [value, grad]
     return [f"value {value}", grad and f"grad {grad}"]
@@ -59,18 +61,22 @@ def cells_for(graph: Boxes[Value], node: Value, value: str, grad: str) -> list[s
 def draw_graph(
     graph: Boxes[N], cells: Mapping[N, list[str]], slopes: bool, footnotes: bool = True
 ) -> Picture:
-    """The picture, with each node's `cells` in its box."""
+    """Build the diagram, with the texts from `cells` in the box of each node."""
     if not isinstance(graph.nodes[-1], Value):
-        key = ["Tensors and their shapes"]
+        key = ["Each box shows a tensor and its shape."]
     elif graph.has_neurons:
-        key = ["Values are blue, and gradients orange. An input arrives at its weight's row."]
+        key = ["Values are blue, and gradients are orange."]
+        key += ["The arrow from an input ends at the weight that multiplies it."]
     else:
-        key = [f"Values go forward. Gradients go back{', times each slope' * slopes}."]
+        key = ["Values flow along the arrows, and gradients flow backward."]
+        key += ["Each edge multiplies the gradient by the slope written on it."] * slopes
     for note in notes(graph.nodes, graph.names) if footnotes else []:
         key += wrap(note, 90)
     steps = "; ".join(_title(x, graph.names) for x in graph.nodes if x.inputs)
-    picture = Picture(f"The graph of {steps or 'one leaf'}", key, nodesep=0.12, ranksep=0.22)
-    if graph.has_neurons:  # straight lines, and room for those that cross between layers
+    picture = Picture(
+        f"Computational graph of {steps or 'a leaf'}", key, nodesep=0.12, ranksep=0.22
+    )
+    if graph.has_neurons:  # use straight lines, and leave room for them to cross between layers
         is_dense = len(graph.lines) > 2 * len(graph.boxes)
         picture.graph.graph_attr.update(splines="polyline", ranksep=1.0 if is_dense else 0.5)
     for box in graph.boxes:
@@ -79,7 +85,7 @@ def draw_graph(
             name, id=name, label=_table(box, graph.names, cells), shape="box", margin="0,0.04",
             style="filled" if is_leaf else "filled,rounded", fillcolor=LEAF if is_leaf else "white",
         )  # fmt: skip
-    for name, words in graph.plain.values():  # they have no box, no slope and no gradient
+    for name, words in graph.plain.values():  # a plain number has no box, slope or gradient
         label = f"<<i>{text(words + ' ', GREY)}</i>>"
         picture.graph.add_node(name, id=name, label=label, shape="plain")
 
@@ -96,15 +102,17 @@ def draw_graph(
 
 
 def _table(box: list[N], names: Mapping[N, str], cells: Mapping[N, list[str]]) -> str:
-    """A lone node's name and numbers stand one under another. A neuron has a row for each node."""
+    """Lay out a box: three lines for a single node, or one row for each node of a neuron."""
     rows = []
     for r, node in enumerate(box):
         title = text(_title(node, names))
         title = title if len(box) > 1 and not node.inputs else f"<b>{title}</b>"
         numbers = [text(words, shade) for words, shade in zip(cells[node], [BLUE, ORANGE])]
-        widths = (105, 72, 78) if len(box) > 1 else (1, 1, 1)  # at least, so that neurons line up
+        widths = (105, 72, 78) if len(box) > 1 else (1, 1, 1)  # minimums, so that neurons line up
+        fills = ["", "", f'bgcolor="{HIGHLIGHT}"' if MISMATCH in cells[node][-1] else ""]
         entries = [
-            f'<td align="left" width="{n}">{x}</td>' for x, n in zip([title, *numbers], widths)
+            f'<td align="left" width="{n}" {fill}>{x}</td>'
+            for x, n, fill in zip([title, *numbers], widths, fills)
         ]
         for row in [entries] if len(box) > 1 else [[entry] for entry in entries]:
             rows.append(GAP.format(f"in{r}") + GAP.format("").join(row) + GAP.format(f"out{r}"))
@@ -113,7 +121,7 @@ def _table(box: list[N], names: Mapping[N, str], cells: Mapping[N, list[str]]) -
 
 
 def _title(node: N, names: Mapping[N, str]) -> str:
-    if node.op in NEURON_SUMS:  # its lines say which w and x
+    if node.op in NEURON_SUMS:  # the lines of the diagram show which nodes are w and x
         return f"{names[node]} = w·x {'+' if bias_sign(node) > 0 else '−'} b"
     if node.op is nn.inner_product:
         return f"{names[node]} = w·x"

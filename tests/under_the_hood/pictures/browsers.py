@@ -1,17 +1,13 @@
-"""Headless Chromium and Firefox behind the same few methods, so that a test is written once.
+"""Headless Chromium and Firefox with a common interface, so that each test is written only once.
 
-Playwright drives Chromium. It needs a build of its own for Firefox, so Mozilla's Marionette drives
-that. Clicks and keys are real ones in both, and neither can look up a host's name.
+Playwright controls Chromium. It would need its own build of Firefox, so Mozilla's Marionette
+controls Firefox instead. Both send real clicks and key presses, and both have DNS disabled.
 """
 
-import importlib.util
-import os
 import shutil
 import time
 
-import pytest
-
-# Goes at the top of each page and frame: collects errors, and anything that the page would fetch.
+# This goes at the top of each page and iframe. It records errors and attempts to use the network.
 WATCH = """<meta http-equiv="Content-Security-Policy" content="default-src data: 'unsafe-inline' 'unsafe-eval'">
 <script>
   top.trouble ??= [];
@@ -20,12 +16,10 @@ WATCH = """<meta http-equiv="Content-Security-Policy" content="default-src data:
 </script>"""  # noqa: E501
 
 
-def find(programs, driver):
-    """The program's path. Without it or its driver a test skips, or fails if REQUIRE_BROWSER=1."""
-    program = next(filter(None, map(shutil.which, programs)), None)
-    if not (program and importlib.util.find_spec(driver)):
-        give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
-        give_up(f"needs {programs[0]} and {driver}")
+def find(*names):
+    """Return the path of the first of these programs that is installed."""
+    program = next(filter(None, map(shutil.which, names)), None)
+    assert program, f"Install {names[0]} to run this test."
     return program
 
 
@@ -50,7 +44,7 @@ class Browser:
 
 class Chromium(Browser):
     def __init__(self, folder):
-        program = find(["chromium"], "playwright")
+        program = find("chromium")
         from playwright.sync_api import sync_playwright
 
         self.driver = sync_playwright().start()
@@ -88,10 +82,10 @@ class Chromium(Browser):
 
 class Firefox(Browser):
     def __init__(self, folder):
-        program = find(["firefox-esr", "firefox"], "marionette_driver")
+        program = find("firefox-esr", "firefox")
         from marionette_driver.marionette import Marionette
 
-        # Marionette's own settings switch off updates, telemetry and the like. This stops the rest.
+        # Marionette already disables updates and telemetry. These settings block other connections.
         offline = {"network.dns.disabled": True, "network.proxy.type": 0, "network.trr.mode": 5}
         self.driver = Marionette(
             bin=program,

@@ -1,4 +1,4 @@
-"""What a picture or a step-through page says."""
+"""Extracts the text from a diagram or a step-through page."""
 
 import html
 import json
@@ -15,7 +15,7 @@ def texts(picture):
 
 
 def drawn(picture, kind):
-    """The picture's nodes or edges, by their titles."""
+    """Return a dict of the diagram's nodes or edges, with their titles as keys."""
     groups = ElementTree.fromstring(picture._repr_svg_()).findall(f".//{{*}}g[@class='{kind}']")
     return {group.find("{*}title").text: group for group in groups}
 

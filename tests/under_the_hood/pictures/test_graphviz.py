@@ -1,4 +1,4 @@
-"""Graphs need only Graphviz, and the DOT that we write says what was meant."""
+"""Diagrams need only Graphviz, and Graphviz reads the generated DOT as intended."""
 
 import os
 import subprocess
@@ -7,9 +7,7 @@ import sys
 import pygraphviz
 import pytest
 
-from micrograd_nn import (
-    Value,
-)
+from micrograd_nn import Value
 from micrograd_nn.viz import draw
 from micrograd_nn.viz.picture import Dot, text
 
@@ -70,7 +68,7 @@ sys.modules["numpy"] = sys.modules["matplotlib"] = sys.modules["PIL"] = None
 from micrograd_nn.viz import draw, step_through
 model = MLP(2, [4, 1], output_activation="sigmoid")
 y = bce(model([1, 2]), 1)
-print(draw(model)._repr_html_(), draw(y)._repr_html_(), step_through(y).html, "done")
+print(ascii([draw(model)._repr_html_(), draw(y)._repr_html_(), step_through(y).html]), "done")
 """
     run = python(code)
     assert run.stdout.endswith("done\n"), run.stderr
@@ -88,7 +86,7 @@ def test_a_missing_font_is_named_and_the_old_picture_kept(tmp_path):
     settings.write_text("<fontconfig></fontconfig>")
     picture.write_text("old")
     code = f"from micrograd_nn.viz import draw; draw(Value(1)).save({str(picture)!r})"
-    assert "finds no font" in python(code, FONTCONFIG_FILE=str(settings)).stderr
+    assert "cannot find a font" in python(code, FONTCONFIG_FILE=str(settings)).stderr
     assert picture.read_text() == "old" and len(list(tmp_path.iterdir())) == 2
 
 
@@ -100,4 +98,5 @@ sys.stderr = None
 from micrograd_nn.viz import draw
 print(draw(Value(1, "hello"))._repr_svg_())
 """
-    assert ">hello<" in python(code).stdout
+    run = python(code)
+    assert ">hello<" in run.stdout, run

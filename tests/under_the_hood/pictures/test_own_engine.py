@@ -11,6 +11,7 @@ import micrograd_nn as library
 from micrograd_nn import explain
 from micrograd_nn.tensor import Tensor
 from micrograd_nn.viz import draw, step_through
+from micrograd_nn.viz.colours import HIGHLIGHT
 
 
 def example(Value):
@@ -45,6 +46,24 @@ def test_a_wrong_grad_appears_beside_the_right_one_and_nowhere_else(wrong):
     assert [text for text in texts(draw(y)) if ".grad" in text] == [
         f"grad -2, but .grad is {wrong:g}"
     ]
+
+
+@pytest.mark.parametrize("width", [1, 4], ids=["a box for each node", "a box for each neuron"])
+def test_only_a_wrong_grad_is_highlighted(width):
+    model = library.MLP(2, [width, 1], seed=0)
+    y = model([1, 2])
+    y.backward()
+    assert HIGHLIGHT.lower() not in draw(y)._repr_svg_()
+    model.parameters()[0].grad += 1
+    assert draw(y)._repr_svg_().count(f'fill="{HIGHLIGHT.lower()}"') == 1
+
+
+def test_a_wrong_slope_is_not_detected():
+    x = Value(3.0)
+    y = Value(9.0, (x,), (5.0,), "square")  # the correct slope is 6
+    y.backward()
+    shown = texts(draw(y))
+    assert "grad 5" in shown and not any(".grad" in text for text in shown)
 
 
 def test_a_network_and_a_long_chain_work():

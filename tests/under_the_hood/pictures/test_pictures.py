@@ -1,4 +1,4 @@
-"""Tables, pictures and plots: users' text stays text, and the numbers are the engine's."""
+"""Tables, diagrams and plots show labels as they were typed, and the numbers from the engine."""
 
 import html
 import re
@@ -72,7 +72,7 @@ def test_a_wide_layer_shows_its_first_ten_neurons_in_order(backend):
 @pytest.mark.parametrize(
     ("model", "things"), [(MLP(1, [1] * 300), "300 neurons"), (MLP(10, [10] * 9), "800 weights")]
 )
-def test_a_model_too_large_to_read_is_refused(model, things):
+def test_a_model_too_large_to_read_raises_an_error(model, things):
     with pytest.raises(ValueError, match=things):
         draw(model)
 
@@ -90,7 +90,7 @@ def test_pictures_save_without_a_dot_program_or_a_warning(model, tmp_path, monke
         draw(model).save(tmp_path / "p.docx")
 
 
-def test_a_graph_too_large_to_read_is_refused():
+def test_a_graph_too_large_to_read_raises_an_error():
     for show in (draw, step_through):
         with pytest.raises(ValueError, match=r"draw\(model\)"):
             show(MLP(30, [30, 1])([0] * 30))
@@ -134,7 +134,7 @@ def test_a_leaf_is_shown_with_the_number_that_the_forward_pass_used():
     assert "value 5" in texts(draw(y)) and "y = w * 2 = 5 * 2 = 10" in step_through(y).html
 
 
-def test_an_output_that_estimates_the_labels_is_cut_halfway_between_them(ax):
+def test_an_output_that_estimates_the_labels_gets_a_threshold_halfway_between_them(ax):
     xor = MLP.from_matrices([([[1, 1], [1, 1]], [0, 1]), ([[1, -2]], [0])], "relu")
     viz.plot_decision_boundary(xor, [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0], ax)
     assert ax.get_legend().get_texts()[0].get_text() == "output = 0.5"
@@ -142,7 +142,7 @@ def test_an_output_that_estimates_the_labels_is_cut_halfway_between_them(ax):
 
 def test_a_worksheet_shows_only_what_is_stored():
     a, b = Value(2, "a"), Value(0, "b")
-    y = a * 3 + b.sqrt()  # it has no slope for b, and a worksheet needs none
+    y = a * 3 + b.sqrt()  # sqrt has no slope at 0, but a worksheet does not need slopes
     a.grad, b.grad = 17, None
     shown = texts(draw(y, answers=False))
     assert [text for text in shown if text.startswith("grad ")] == ["grad 17"] + ["grad 0"] * 4
@@ -176,7 +176,7 @@ def test_in_a_large_graph_each_parameter_is_listed_once_with_its_value_and_gradi
         assert [float(value), float(grad)] == pytest.approx([p.data, p.grad], rel=1e-3)
 
 
-def test_an_input_meets_its_own_weight():
+def test_the_arrow_from_an_input_ends_at_its_weight():
     graph = AGraph(string=f"digraph {draw(MLP(3, [4, 4, 1])([1, 2, 3])).graph}")
     assert [graph.get_edge(f"n{j}", "n5").attr["headport"] for j in range(4)] == [
         f"in{j}:w" for j in range(4)
@@ -190,7 +190,7 @@ def test_tensors_that_are_joined_and_moved_are_drawn(copies):
     assert {f"shape (2, {copies + 1}, 3)", f"shape ({copies}, 2, 3)"} <= set(texts(draw(y)))
 
 
-def test_a_users_own_model_is_refused_with_the_way_on():
+def test_a_users_own_model_raises_an_error_with_a_remedy():
     class Own(Model):
         def forward(self, x):
             return x[0]
@@ -212,7 +212,7 @@ def test_each_limit_is_named(y, things):
         draw(y)
 
 
-def test_a_page_is_refused_if_a_step_would_not_fit_on_a_screen():
+def test_step_through_raises_an_error_if_a_step_would_not_fit_on_a_screen():
     y = MLP(4, [10, 10, 1])([1, 2, 3, 4])
     assert "A3[0][9]" in texts(draw(y))
     with pytest.raises(ValueError, match="one screen"):
@@ -221,28 +221,34 @@ def test_a_page_is_refused_if_a_step_would_not_fit_on_a_screen():
 
 @pytest.mark.parametrize("subject", [MLP(2, [2, 1]), Value(1) * 2, MLP(2, [4, 1])([1, 2])])
 def test_each_line_of_a_caption_is_one_piece_of_text(subject):
-    """Each piece has a fixed place, so in another font several would leave gaps."""
+    """Each piece has a fixed position, so several pieces would leave gaps in another font."""
     caption = ElementTree.fromstring(draw(subject)._repr_svg_()).findall("{*}g/{*}text")
     assert 0 < len({line.get("y") for line in caption}) == len(caption)
     assert not any("MLP(" in line.text for line in caption)
 
 
-@pytest.mark.parametrize("layers", [[1], [8, 8, 1], [9] * 6 + [1], [8, 8, 20]])
-def test_a_films_boundary_has_the_left_half_to_itself_and_nothing_is_cut_off(layers):
+@pytest.mark.parametrize(
+    "layers",
+    [
+        [8, 8, 1],
+        *(pytest.param(x, marks=pytest.mark.slow) for x in ([1], [9] * 6 + [1], [8, 8, 20])),
+    ],
+)
+def test_the_boundary_is_in_the_left_half_of_an_animation_and_nothing_is_cut_off(layers):
     """A phone shows the two halves one above the other."""
     X, y = [[k, k % 7] for k in range(20)], [k % max(2, layers[-1]) for k in range(20)]
-    film = viz.animate_training([MLP(2, layers, seed=0)], X, y)
-    for name, ax in film.axes.items():
-        left, right = ax.get_tightbbox().intervalx / film.figure.bbox.width
+    animation = viz.animate_training([MLP(2, layers, seed=0)], X, y)
+    for name, ax in animation.axes.items():
+        left, right = ax.get_tightbbox().intervalx / animation.figure.bbox.width
         assert 0 <= left < 0.4 < right <= 0.5 if name == "boundary" else 0.5 <= left < right <= 1
 
 
 def test_a_graphs_alternative_text_says_what_it_computes():
     tag = draw(Value(2, '"a"') * 3)._repr_html_()
-    assert html.unescape(re.search('alt="(.*?)"', tag)[1]) == 'The graph of y = "a" * 3'
+    assert html.unescape(re.search('alt="(.*?)"', tag)[1]) == 'Computational graph of y = "a" * 3'
 
 
-def test_a_page_is_not_saved_under_a_pictures_name(tmp_path):
+def test_a_page_is_not_saved_with_an_image_extension(tmp_path):
     with pytest.raises(ValueError, match=r"\.html"):
         step_through(Value(1) * 2).save(tmp_path / "page.png")
     assert not any(tmp_path.iterdir())

@@ -1,4 +1,4 @@
-"""Decision boundaries, the film of training, and learning curves."""
+"""Decision boundaries, the training animation, and learning curves."""
 
 from itertools import combinations
 
@@ -37,11 +37,11 @@ def plotted(model, X, y):
     return plot_decision_boundary(model, X, y)
 
 
-def filmed(model, X, y):
+def animated(model, X, y):
     return animate_training([model], X, y).axes["boundary"]
 
 
-# All of these change their answer on the line x₀ + 0.37·x₁ = 0.2.
+# All of these models have the decision boundary x₀ + 0.37·x₁ = 0.2.
 
 
 class Own(Model):
@@ -79,15 +79,15 @@ MODELS = [
 ]
 
 
-@pytest.mark.parametrize("show", [plotted, filmed])
+@pytest.mark.parametrize("show", [plotted, pytest.param(animated, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("model", MODELS, ids=lambda model: type(model).__name__)
 def test_a_straight_boundary_is_drawn_straight_for_any_model(show, model):
     x0, x1 = boundary_on(show(model, X, y))
     assert np.allclose(x0 + 0.37 * x1, 0.2, atol=1e-3) and np.ptp(x1) > 2
 
 
-@pytest.mark.parametrize("show", [plotted, filmed])
-def test_a_table_names_the_axes_and_is_checked_as_in_fit(show):
+@pytest.mark.parametrize("show", [plotted, animated])
+def test_a_dataframe_names_the_axes_and_is_checked_as_in_fit(show):
     table, model = pd.DataFrame(X, columns=["$_^$", "age"]), Neuron(2, seed=0)
     ax = show(model, table, y)
     ax.figure.figure.draw_without_rendering()  # which fails if $_^$ is read as mathematics
@@ -99,7 +99,7 @@ def test_a_table_names_the_axes_and_is_checked_as_in_fit(show):
         show(model, table, y)
 
 
-@pytest.mark.parametrize("show", [plotted, filmed])
+@pytest.mark.parametrize("show", [plotted, animated])
 @pytest.mark.parametrize(
     ("outputs", "labels", "message"),
     [
@@ -109,7 +109,7 @@ def test_a_table_names_the_axes_and_is_checked_as_in_fit(show):
         (21, [0, 1, 20], "at most 20"),
     ],
 )
-def test_labels_that_the_outputs_cannot_tell_apart_are_refused(
+def test_labels_that_the_outputs_cannot_tell_apart_raise_an_error(
     show, backend, outputs, labels, message
 ):
     with pytest.raises(ValueError, match=message):
@@ -130,11 +130,11 @@ SIGMOID = MLP.from_matrices([([[1, 1]], [0])], "relu", output_activation="sigmoi
     [SIGMOID, SIGMOID.layers[0], MODELS[0], Network.from_mlp(SIGMOID), OwnOnArrays()],
     ids=lambda model: type(model).__name__,
 )
-def test_a_probability_is_cut_at_a_half_even_if_every_answer_is_wrong(model):
+def test_a_probability_has_the_threshold_one_half_even_if_every_prediction_is_wrong(model):
     assert plotted(model, X, [1, 0]).get_legend().get_texts()[0].get_text() == "output = 0.5"
 
 
-@pytest.mark.parametrize("show", [plotted, filmed])
+@pytest.mark.parametrize("show", [plotted, animated])
 def test_each_of_twenty_classes_has_a_colour_of_its_own(show):
     circle = [[np.cos(k * np.pi / 10), np.sin(k * np.pi / 10)] for k in range(20)]
     ax = show(MLP.from_matrices([(circle, [0] * 20)], "relu"), circle, range(20))
@@ -147,15 +147,17 @@ def test_each_of_twenty_classes_has_a_colour_of_its_own(show):
 @pytest.mark.parametrize(
     ("activation", "has_blue"), [("relu", False), ("sigmoid", False), ("tanh", True)]
 )
-def test_a_films_key_names_blue_only_if_a_neuron_is_negative(backend, activation, has_blue):
-    film = animate_training([backend(2, [3, 1], activation, seed=0)], X, y)
-    assert ("blue" in film.axes["neurons"].get_title()) == has_blue
+def test_an_animations_title_mentions_blue_only_if_a_neuron_is_negative(
+    backend, activation, has_blue
+):
+    animation = animate_training([backend(2, [3, 1], activation, seed=0)], X, y)
+    assert ("blue" in animation.axes["neurons"].get_title()) == has_blue
 
 
 def test_a_hidden_neurons_square_shows_where_it_responds(backend):
     phi = [([[1, 0], [0, -1]], [0, 0]), ([[1, 1]], [0])]  # relu(x₀) and relu(−x₁)
-    film = animate_training([backend.from_matrices(phi, "relu")], X, y)
-    first, second = (image.get_array()[2:-2, 2:-2] for image in film.axes["neurons"].images)
+    animation = animate_training([backend.from_matrices(phi, "relu")], X, y)
+    first, second = (image.get_array()[2:-2, 2:-2] for image in animation.axes["neurons"].images)
 
     def is_orange(pixel):
         return bool(pixel[0] > pixel[2] + 0.3)
@@ -165,30 +167,30 @@ def test_a_hidden_neurons_square_shows_where_it_responds(backend):
     assert [is_orange(second[corner]) for corner in corners] == [True, True, False, False]
 
 
-def test_a_film_has_a_frame_for_each_model_and_marks_the_progress(tmp_path):
+def test_an_animation_has_a_frame_for_each_model_and_marks_the_progress(tmp_path):
     models = [Neuron.from_weights([1, 1], b, "heaviside") for b in (5, 1, 0)]
     with plt.rc_context({"figure.constrained_layout.use": True}):  # which must not move the panels
-        film = animate_training(models, X, y)
-        film.save(tmp_path / "film.GIF")
-    assert not isinstance(film.figure.get_layout_engine(), ConstrainedLayoutEngine)
-    with Image.open(tmp_path / "film.GIF") as gif:
+        animation = animate_training(models, X, y)
+        animation.save(tmp_path / "animation.GIF")
+    assert not isinstance(animation.figure.get_layout_engine(), ConstrainedLayoutEngine)
+    with Image.open(tmp_path / "animation.GIF") as gif:
         assert gif.n_frames == 3
-    (curve,) = film.axes["progress"].lines
+    (curve,) = animation.axes["progress"].lines
     assert list(curve.get_ydata()) == [0.5, 1, 1]
-    assert not plt.get_fignums()  # or a notebook would show a still picture as well
+    assert not plt.get_fignums()  # otherwise a notebook would also show a still image
 
 
-def test_a_film_that_fails_leaves_the_old_file(tmp_path):
+def test_an_animation_that_fails_leaves_the_old_file(tmp_path):
     class Fails(Model):
         def forward(self, x):
             return Value(x[0] + 1.1).sqrt()  # fine on X, but not on the grid around it
 
-    (tmp_path / "film.gif").write_text("old")
-    film = animate_training([Own(), Fails(), Own()], X, y)
+    (tmp_path / "animation.gif").write_text("old")
+    animation = animate_training([Own(), Fails(), Own()], X, y)
     with pytest.raises(ValueError, match="sqrt"):
-        film.save(tmp_path / "film.gif")
+        animation.save(tmp_path / "animation.gif")
     with pytest.raises(ValueError, match=r"\.gif or \.html"):
-        film.save(tmp_path / "film.mp4")
+        animation.save(tmp_path / "animation.mp4")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
@@ -198,27 +200,27 @@ def test_a_film_that_fails_leaves_the_old_file(tmp_path):
         ([], X, "1 to 500"),
         ([Own() for _ in range(501)], X, "1 to 500"),
         ([Own()] * 2, X, "deepcopy"),
-        ([Neuron(3)], [[0, 0, 0], [1, 1, 1]], "2 inputs"),
+        ([Neuron(3)], [[0, 0, 0], [1, 1, 1]], "exactly 2 features"),
         ([MLP(2, [1]), MLP(2, [3])], X, "cannot reshape"),
         ([MLP(2, [3]), MLP(2, [1])], X, "cannot reshape"),
         ([0.5, 0.25], X, "needs a model"),
     ],
 )
-def test_what_cannot_be_filmed_is_refused_at_once(models, X, message):
+def test_bad_input_to_an_animation_raises_an_error_immediately(models, X, message):
     with pytest.raises((TypeError, ValueError), match=message):
         animate_training(models, X, y)
 
 
 @pytest.mark.parametrize("wild", [[1, 30, 1e9], [1e12, 1e9, 1e6], [1, 8, 0.5]])
-def test_a_run_that_blows_up_does_not_flatten_the_others(wild):
+def test_a_run_that_diverges_does_not_flatten_the_others(wild):
     ax = plot_learning_curves({"calm": [1, 0.5, 0.1], "wild": wild})
     bottom, top = ax.get_ylim()
     assert bottom <= 0.1 and 1 <= top <= 2
-    assert "wild (reaches" in ax.get_legend().get_texts()[1].get_text()
+    assert "wild (peaks at" in ax.get_legend().get_texts()[1].get_text()
 
 
 @pytest.mark.parametrize("curves", [[1, 30, 1e9], {"a": [1, 0.1], "b": [20, 5]}])
-def test_a_lone_run_and_runs_that_fall_are_shown_whole(curves):
+def test_a_single_run_and_runs_that_improve_are_not_cut_off(curves):
     ax = plot_learning_curves(curves)
     assert all(line.get_ydata().max() <= ax.get_ylim()[1] for line in ax.lines)
 

@@ -1,6 +1,7 @@
-"""The pages in headless Chromium and Firefox. Skipped without them, unless REQUIRE_BROWSER=1."""
+"""The step-through page and the animation in headless Chromium and Firefox. Run with -m browser."""
 
 import html
+from functools import cache
 
 import pytest
 from browsers import WATCH, Chromium, Firefox
@@ -8,11 +9,14 @@ from browsers import WATCH, Chromium, Firefox
 from micrograd_nn import MLP, Neuron, Value, bce, cross_entropy, mse
 from micrograd_nn.viz import animate_training, step_through
 
-pytestmark = pytest.mark.filterwarnings(  # all three come from inside Marionette
-    "ignore:'telnetlib' is deprecated:DeprecationWarning",
-    "ignore:unclosed <socket:ResourceWarning",
-    "ignore:unclosed file.*gecko:ResourceWarning",
-)
+pytestmark = [
+    pytest.mark.browser,
+    pytest.mark.filterwarnings(  # all three warnings come from inside Marionette
+        "ignore:'telnetlib' is deprecated:DeprecationWarning",
+        "ignore:unclosed <socket:ResourceWarning",
+        "ignore:unclosed file.*gecko:ResourceWarning",
+    ),
+]
 
 LABEL = '</script><b>"α" {|} \\N $x$'
 SCREENS = {
@@ -32,7 +36,7 @@ def browser(request, tmp_path_factory):
 
 @pytest.fixture
 def visit(browser, tmp_path):
-    """Opens a page or a film as its saved file, or on the screen "notebook" as cells' outputs."""
+    """Open a page or an animation from a file, or as cell outputs if the screen is "notebook"."""
 
     def visit(*things, screen="laptop"):
         file = tmp_path / "page.html"
@@ -56,15 +60,19 @@ def visit(browser, tmp_path):
     assert browser.run("top.trouble") == []
 
 
+@cache
 def example():
-    """y = a·b + a at (2, −3): two forward steps, the seed, and four edges."""
+    """y = a·b + a at (2, −3): two forward steps, the result's own gradient, and four edges."""
     a, b = Value(2, LABEL), Value(-3, "b")
     return step_through(a * b + a)
 
 
-def film():
+@cache
+def animation():
     models = [Neuron.from_weights([1, w], 0, "tanh") for w in (-1, 0, 1)]
-    return animate_training(models, [[-1, -1], [1, 1]], [0, 1])
+    animation = animate_training(models, [[-1, -1], [1, 1]], [0, 1])
+    animation._player = cache(animation._player)  # so that the frames are drawn only once
+    return animation
 
 
 def test_keys_buttons_and_slider_move_through_the_steps(visit):
@@ -79,7 +87,8 @@ def test_keys_buttons_and_slider_move_through_the_steps(visit):
     page.click("#slider")  # in its middle
     assert page.text("#count") in ("3 / 7", "4 / 7")
     page.press("End", "ArrowLeft")
-    assert "grad 1 × slope -3 = -3. Earlier edges gave 1" in page.text("#say")
+    assert "grad 1 × slope -3 = -3. Add this" in page.text("#say")
+    assert page.text("#say").endswith(f"{LABEL} already has: 1 + (-3) = -2")
     assert page.run("document.querySelector('.edge.active').id") == "e2_0"
     page.press("ArrowLeft")
     assert page.texts("#n0 text")[2] == "grad 1"
@@ -115,6 +124,11 @@ def test_two_pages_in_one_notebook_move_separately(visit):
     assert page.text("#count") == "2 / 7"
     page.enter(0)
     assert page.text("#count") == "0 / 7"
+
+
+@cache
+def page_for(graph):
+    return step_through(graph())
 
 
 def lecture():
@@ -193,7 +207,7 @@ LINES_THROUGH_BOXES = """(() => {
 @pytest.mark.parametrize("screen", SCREENS)
 @pytest.mark.parametrize("graph", [neuron, mazur, lecture, xor, yes_or_no, three_classes])
 def test_every_step_can_be_read(visit, screen, graph):
-    page = visit(step_through(graph()), screen=screen)
+    page = visit(page_for(graph), screen=screen)
     steps = page.run(MEASURE)
     for k, step in enumerate(steps):
         assert all(step[key] for key in ["active", "caption", "boxed", "buttons"]), (k, step)
@@ -205,7 +219,7 @@ def test_every_step_can_be_read(visit, screen, graph):
 
 
 def test_zoomed_in_the_page_follows_the_active_edge_and_fit_shows_all_again(visit):
-    page = visit(step_through(lecture()))
+    page = visit(page_for(lecture))
     for _ in range(3):
         page.click("#in")
     steps = page.run(MEASURE)
@@ -217,7 +231,7 @@ def test_zoomed_in_the_page_follows_the_active_edge_and_fit_shows_all_again(visi
 
 @pytest.mark.parametrize("button", ["#in", "#out", "#fit"])
 def test_on_a_phone_the_next_step_is_readable_again_after_a_tap_on_the_zoom(visit, button):
-    page = visit(step_through(lecture()), screen="phone")
+    page = visit(page_for(lecture), screen="phone")
     untouched = [step["size"] for step in page.run(MEASURE)]
     page.press("Home")
     page.click(button)
@@ -237,7 +251,7 @@ GAPS = """[...document.querySelectorAll("td:nth-child(3)")].flatMap(total => {
 
 @pytest.mark.parametrize("screen", ["laptop", "projector"])
 def test_in_a_table_of_two_columns_a_total_stays_with_its_own_row(visit, screen):
-    page = visit(step_through(xor()), screen=screen)
+    page = visit(page_for(xor), screen=screen)
     gaps = page.run(GAPS)
     assert gaps and all(to_own < to_other for to_own, to_other in gaps)
     assert page.style("tbody", "columnRuleStyle") == "solid"
@@ -261,7 +275,7 @@ def test_a_clicker_steps_and_one_button_jumps_to_the_backward_pass(visit):
     forward_colour = page.style(line, "stroke")
 
     page.click("#jump")
-    assert page.text("#say") == "∂y/∂y = 1"
+    assert page.text("#say") == "We start at the result. Its own gradient is ∂y/∂y = 1"
     page.press("PageDown")
     assert page.style(line, "stroke") == page.style("#n3 text:last-child", "fill") != forward_colour
     assert page.style(line, "markerStart") != "none"
@@ -278,7 +292,7 @@ def test_the_page_plays_to_its_end_and_says_so(visit):
 
 
 def test_in_a_notebook_the_frame_fits_a_low_window_and_stepping_never_scrolls(visit):
-    page = visit(step_through(lecture()), screen="notebook")
+    page = visit(page_for(lecture), screen="notebook")
     assert page.run("innerHeight") <= 650 - 150  # JupyterLab's own bars take the rest
     page.click("#next")
     assert all(step["size"] >= 8 for step in page.run(MEASURE))
@@ -296,8 +310,8 @@ def test_in_a_notebook_a_small_graph_fills_its_frame(visit):
 
 
 @pytest.mark.parametrize("screen", ["phone", "notebook"])
-def test_a_film_plays_offline_and_from_its_end_plays_again(visit, screen):
-    page = visit(film(), screen=screen)
+def test_an_animation_plays_offline_and_from_its_end_plays_again(visit, screen):
+    page = visit(animation(), screen=screen)
     page.run("""void new MutationObserver(() => seen.push(document.images[0].src))
                 .observe(document.images[0], {attributes: true}, window.seen = [])""")
     for plays in (1, 2):
@@ -309,16 +323,16 @@ def test_a_film_plays_offline_and_from_its_end_plays_again(visit, screen):
     assert page.run("document.querySelector('nav').getBoundingClientRect().bottom <= innerHeight")
 
 
-def test_keys_on_a_films_slider_do_not_reach_the_notebook(visit):
-    page = visit(film(), screen="notebook")
+def test_keys_on_an_animations_slider_do_not_reach_the_notebook(visit):
+    page = visit(animation(), screen="notebook")
     page.run("void top.addEventListener('keydown', event => top.trouble.push(event.key), true)")
     page.click("#slider")  # in its middle
     page.press("ArrowLeft")
     assert page.run("[document.querySelector('#slider').value, top.trouble]") == ["0", []]
 
 
-def test_a_film_answers_the_keys_of_the_page(visit):
-    page = visit(film())
+def test_an_animation_has_the_same_keys_as_the_step_through_page(visit):
+    page = visit(animation())
     for keys, frame in [(["Space"], "1"), (["End"], "2"), (["PageUp"], "1"), (["Home"], "0")]:
         page.press(*keys)
         assert page.run("document.querySelector('#slider').value") == frame
@@ -326,15 +340,23 @@ def test_a_film_answers_the_keys_of_the_page(visit):
     page.wait_until("document.querySelector('#slider').value == 2")
 
 
+def test_after_choosing_a_speed_the_arrow_key_changes_the_frame_and_not_the_speed(visit):
+    page = visit(animation())
+    page.run("document.querySelector('#speed').focus()")
+    page.press("ArrowUp", "ArrowRight")  # from Normal to Slow, and then to the next frame
+    controls = "['#speed', '#slider'].map(control => document.querySelector(control).value)"
+    assert page.run(controls) == ["0.25", "1"]
+
+
 @pytest.mark.parametrize("screen", ["phone", "laptop"])
-def test_a_films_text_can_be_read(visit, screen):
-    page = visit(film(), screen=screen)
+def test_an_animations_text_can_be_read(visit, screen):
+    page = visit(animation(), screen=screen)
     page.wait_until("document.querySelector('canvas').height >= 500")
     scale = """(c => Math.min(c.clientWidth / c.width, c.clientHeight / c.height))
                (document.querySelector('canvas'))"""
     assert page.run(scale) * 12 * 100 / 72 >= 12  # 12 points, at 100 dots to the inch
 
 
-def test_a_note_stands_under_its_step_as_text(visit):
+def test_a_note_appears_below_its_step_as_text(visit):
     page = visit(step_through(cross_entropy([Value(2, LABEL), Value(1, "b")], 0)))
     assert any(f"true class is 0, and its logit is {LABEL}" in x for x in page.texts("small"))
