@@ -58,7 +58,7 @@ def test_applying_the_sigmoid_twice_raises_an_error():
     """
     neuron = Neuron(2, "sigmoid")
     optimizer = SGD(neuron.parameters(), 0.1)
-    with pytest.raises(ValueError, match="already squashed"):
+    with pytest.raises(ValueError, match="already been through sigmoid"):
         fit(neuron, BITS, [0, 0, 0, 1], loss=bce_with_logits, optimizer=optimizer, epochs=1)
 
 

@@ -1,1 +1,1 @@
-"""Training: a loss says how wrong a model is, an optimizer steps downhill, `fit` repeats it."""
+"""Training: loss functions, optimizers, and the training loop `fit`."""

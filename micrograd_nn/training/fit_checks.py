@@ -1,4 +1,4 @@
-"""How `fit` reads its data, and what it makes sure of before it changes a single weight."""
+"""How `fit` reads its data, and the checks that it runs before it changes any weight."""
 
 from typing import Any
 
@@ -18,24 +18,27 @@ from .loss_checks import ONE_OUTPUT, Loss, check_classes, check_probabilities, c
 from .optimizers import Optimizer
 
 MAX_GRAPH_BYTES = 2_000_000_000
-# Upper bounds for a backward pass. An output pays for its loss term, and a cell for its table.
+# Upper bounds on the memory that a backward pass needs. "output" includes the nodes of that
+# output's loss term, and "cell" is one entry of the data.
 BYTES = {"node": 520, "operand": 16, "output": 4500, "cell": 64}
 COLUMNS = (
-    "The loss got the outputs and y as they are, with shapes {} and {}. If it needs one of them "
-    "flat, write that.reshape(-1), or on Values [row[0] for row in that]."
+    "The loss function received the outputs and y unchanged, with shapes {} and {}. If it needs a "
+    "column c to be one-dimensional, write c.reshape(-1), or [row[0] for row in c] for lists."
 )
 
 
 def read_data(model: Model, X: object, y: object) -> tuple[Any, Any]:
-    """X and y in the model's own form, lists or arrays."""
+    """Return X and y in the form that the model uses: lists or arrays."""
     if not isinstance(model, Model):
         raise TypeError(
-            f"fit needs a model, not a {type(model).__name__}. For your own, subclass Model, "
-            "or TensorModel from micrograd_nn.tensor if it holds Tensors."
+            f"fit needs a model, not a {type(model).__name__}. To write your own model, subclass "
+            "Model, or TensorModel from micrograd_nn.tensor if it holds Tensors."
         )
     rows, targets = model._read_examples(X), model._read(y, "y")
     if len(rows) != len(targets):
-        raise ValueError(f"X has {len(rows)} rows, but y has {len(targets)}. Give one per row.")
+        raise ValueError(
+            f"X has {len(rows)} rows, but y has {len(targets)}. Give one target per row."
+        )
     check_rows_match(X, y)
     return rows, targets
 
@@ -48,16 +51,16 @@ def check_settings(
     if not callable(loss):
         raise TypeError(f"loss must be a function, such as mse (without quotes), not {loss!r}.")
     if not isinstance(getattr(optimizer, "params", None), list):
-        raise TypeError("optimizer must be built first, as in Adam(model.parameters(), lr=0.01).")
+        raise TypeError("optimizer must be an instance, such as Adam(model.parameters(), lr=0.01).")
     if set(optimizer.params).isdisjoint(model.parameters()):
         raise ValueError(
             "The optimizer holds none of this model's parameters, so nothing would be learned. "
-            "Build it from this model's .parameters()."
+            "Create the optimizer from this model's .parameters()."
         )
 
 
 def first_loss(model: Model, loss: Loss, rows: Any, y: Any, X: object, all_y: object) -> Any:
-    """loss(outputs, y) for the first batch. If all is well, the model notes what X is like."""
+    """Compute and check the first batch's loss. Then store X's column names and example shape."""
     is_flat = len(shape_of(rows)) == 1
     with advising(FLAT_X, is_flat):
         outputs = checked_outputs(model, rows)
@@ -67,18 +70,22 @@ def first_loss(model: Model, loss: Loss, rows: Any, y: Any, X: object, all_y: ob
     with advising(FLAT_X, is_flat), columns, pairs.refused():
         error = loss(outputs, y)
         if is_list(error) and not isinstance(error, Node):
-            raise ValueError(f"The loss must be one node, and not a {type(error).__name__}.")
+            raise ValueError(
+                f"The loss function must return one node, not a {type(error).__name__}. Take the "
+                "sum or the mean of its entries."
+            )
 
-    # The library's own models cannot cut the graph, but a user's `forward` or loss may.
+    # A built-in model never disconnects the graph, but a custom `forward` or loss function can.
     if not isinstance(error, Node) or (
         not is_built_in(model) and set(history(error)).isdisjoint(model.parameters())
     ):
         raise ValueError(
             "The loss was not computed from the model's parameters, so nothing would be learned. "
-            "Have `forward` and the loss return nodes, with no .data or .detach() on the way."
+            "Make sure that `forward` and the loss function return Values or Tensors, and do not "
+            "compute them from .data or .detach()."
         )
 
-    # Through `vars`, since the model may be a frozen dataclass.
+    # Assign through `vars`, because the model may be a frozen dataclass.
     vars(model)["fitted_columns"] = column_names(X) or model.fitted_columns
     if not is_built_in(model):
         vars(model)["_example_shape"] = shape_of(rows)[1:]
@@ -86,7 +93,7 @@ def first_loss(model: Model, loss: Loss, rows: Any, y: Any, X: object, all_y: ob
 
 
 def checked_outputs(model: Model, rows: Any) -> Any:
-    """The outputs for a batch, after the checks that need to see what the model computes."""
+    """Return the outputs for a batch, and run the checks that need their computational graph."""
     start, held = next(clock), model._search()[1]
     if is_array(rows):
         outputs = model._outputs(rows)
@@ -101,7 +108,7 @@ def checked_outputs(model: Model, rows: Any) -> Any:
 
 
 def _check_labels(loss: Loss, outputs: Any, y: object) -> None:
-    """A bad label would otherwise wait for its batch, with training half done."""
+    """Check all labels now, so that a bad label does not interrupt training halfway."""
     if loss is losses.cross_entropy:
         for z in flatten(outputs[0] if isinstance(outputs, list) else outputs):
             losses.check_raw([z], "cross_entropy")
@@ -119,7 +126,7 @@ def _graph_of(outputs: object) -> set[Node]:
 
 
 def _check_memory(rows: list[object], nodes: list[Node], outputs: object) -> None:
-    """Every row's graph is taken to be as large as the first row's."""
+    """Estimate the memory for a batch, assuming that each row's graph is as large as the first."""
     counts = {
         "node": len(nodes),
         "operand": sum(len(x) if isinstance(x, list) else 1 for n in nodes for x in n.operands),

@@ -1,4 +1,4 @@
-"""What a loss is given, checked: shapes that agree, and labels in range."""
+"""Checks on the arguments of a loss function: shapes must match, and labels must be in range."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +14,7 @@ ONE_OUTPUT = "For a model with one output, use bce_with_logits."
 
 
 def read_outputs(outputs: object, name: str, targets: object = None) -> Any:
-    """A Tensor or an array of numbers stays one. Anything else becomes nested lists."""
+    """Keep a Tensor or a numeric array in that form, and convert anything else to nested lists."""
     on_arrays = is_array(outputs) and not (_lists_nodes(outputs) or _lists_nodes(targets))
     batch = _read(outputs, name, on_arrays)
     if 0 in shape_of(batch):
@@ -23,7 +23,7 @@ def read_outputs(outputs: object, name: str, targets: object = None) -> Any:
 
 
 def paired(outputs: object, targets: object) -> tuple[Any, Any]:
-    """Outputs and targets of one kind and one shape. A column pairs with a flat vector."""
+    """Return outputs and targets of the same type and shape. Shapes (N, 1) and (N,) match."""
     check_rows_match(outputs, targets)
     outputs = read_outputs(outputs, "outputs", targets)
     targets = _read(targets, "targets", is_array(outputs))
@@ -32,14 +32,15 @@ def paired(outputs: object, targets: object) -> tuple[Any, Any]:
         outputs, targets = as_vector(outputs), as_vector(targets)
     if shape_of(outputs) != shape_of(targets):
         raise ValueError(
-            f"The outputs have shape {shapes[0]}, but the targets {shapes[1]}. A loss never "
-            "broadcasts: give one target per output. For classes, use cross_entropy."
+            f"The outputs have shape {shapes[0]}, but the targets have shape {shapes[1]}. A loss "
+            "function never broadcasts, so give one target per output. For class labels, use "
+            "cross_entropy."
         )
     return outputs, targets
 
 
 def paired_with_classes(logits: object, classes: object) -> tuple[Any, Any]:
-    """Rows of logits, and one plain class number for each row."""
+    """Return the rows of logits, and the class index of each row as a plain number."""
     check_rows_match(logits, classes)
     logits = read_outputs(logits, "logits")
     if is_array(logits):
@@ -50,15 +51,15 @@ def paired_with_classes(logits: object, classes: object) -> tuple[Any, Any]:
     classes = as_vector(classes) if len(shape) == 2 else classes
     if not shape or shape_of(classes) != shape[:-1]:
         raise ValueError(
-            f"cross_entropy needs first a row of logits and then one class number per example, but "
-            f"the logits have shape {shape} and the classes {shape_of(classes)}. Turn one-hot rows "
-            f"into class numbers. {ONE_OUTPUT}"
+            "cross_entropy(logits, classes) needs one row of logits and one class index per "
+            f"example, but the logits have shape {shape} and the classes have shape "
+            f"{shape_of(classes)}. Convert one-hot rows to class indices. {ONE_OUTPUT}"
         )
     return logits, classes
 
 
 def check_signs(signs: object) -> None:
-    rule = "After the scores, hinge needs signs of -1 or +1 (for labels 0 and 1, use 2*y - 1)"
+    rule = "hinge(scores, signs) needs signs of -1 or +1 (for labels 0 and 1, use 2*y - 1)"
     _require(signs, lambda t: abs(t) == 1, rule)
 
 
@@ -69,7 +70,7 @@ def check_probabilities(numbers: object, kind: str = "target") -> None:
 
 
 def check_classes(classes: object, n: int) -> None:
-    rule = f"With {n} logits, a class is a whole number from 0 to {n - 1}"
+    rule = f"With {n} logits, each class label must be a whole number from 0 to {n - 1}"
     _require(classes, lambda k: (k >= 0) & (k < n) & (k % 1 == 0), rule)
 
 
@@ -80,7 +81,7 @@ def _read(batch: object, name: str, on_arrays: bool) -> Any:
 
 
 def _lists_nodes(x: object) -> bool:
-    """Whether x holds its nodes one by one, as in a list of Values."""
+    """Return whether x is made of separate nodes, as a list of Values is."""
     if isinstance(x, Node):
         return not is_array(x)
     if isinstance(x, (list, tuple)) and x:
@@ -101,6 +102,6 @@ def _require(
             _require(entry, holds, rule, (*place, i))
     elif is_array(numbers):
         if not holds(numbers).all():
-            _require(numbers.tolist(), holds, rule, place)  # slower, and finds the place
+            _require(numbers.tolist(), holds, rule, place)  # slower, but finds the position
     elif not holds(numbers):
-        raise ValueError(f"{rule}, but there is {locate(None, f'{numbers:g}', place)}.")
+        raise ValueError(f"{rule}, but found {locate(None, f'{numbers:g}', place)}.")
