@@ -1,7 +1,8 @@
-"""Running an operation's first formula on arrays, and naming the step that gave no finite number.
+"""Computing the value of an operation on arrays, and finding the step that gave inf or nan.
 
-In ops.py an operation's *value* is written with `math`, so here each gets NumPy's version of it.
-Its *slopes* are only arithmetic and other operations, so they work on arrays as they stand.
+In ops.py, the *value* of an operation is written with `math`, so this file gives each operation a
+NumPy version. The *slopes* use only arithmetic and other operations, so they already work on
+arrays.
 
 >>> value_of(ops.relu, [np.array([-1.0, 2.0])])
 array([0., 2.])
@@ -56,25 +57,27 @@ VALUES: dict[Op, Callable[..., Any]] = {
     bce_of_sigmoid: bce_of_sigmoid.value,
 }
 
-# These leave out a constant's slope. An array's entry may be a Value, so the symbol chooses anew.
+# These operations omit the slope for a constant operand. An entry of an array may be a Value rather
+# than a constant, so we apply the Python operator, which selects the right operation for each
+# entry.
 SYMBOLS: dict[Op, Callable[..., Any]] = {
     ops.constant_divisor: operator.truediv,
     ops.constant_power: operator.pow,
     ops.constant_base: operator.pow,
 }
 
-# Slopes call these at every step. They lie between −1 and 1, so their results need no check.
+# Slope formulas call these often. Their results lie between −1 and 1, so they need no check.
 BOUNDED = {ops.sin, ops.cos, ops.sech, ops.sigmoid}
 
 
 def value_of(op: Op, operands: Sequence[Any]) -> Array:
-    """op(*operands), all finite."""
+    """Return op(*operands), or raise an error if any entry of the result is not finite."""
     if pairs.watched.get() and not isinstance(op, WholeOp):
         pairs.check(op.name, operands)
     try:
         if formula := VALUES.get(op):
             if type(formula) is np.ufunc and len(operands) != formula.nin:
-                raise TypeError(f"it takes {formula.nin}")  # NumPy would write into one more
+                raise TypeError(f"it takes {formula.nin}")  # NumPy would overwrite the extra one
             y = QUIET.copy().run(formula, *operands)
         elif op.is_built_in and isinstance(op, WholeOp):
             y = QUIET.copy().run(op.value, *operands)
@@ -88,7 +91,7 @@ def value_of(op: Op, operands: Sequence[Any]) -> Array:
 
 
 def apply(op: Op, xs: Sequence[Any]) -> Any:
-    """op(*xs) for plain arrays, with no graph."""
+    """Compute op(*xs) for plain arrays, without recording a graph."""
     x = xs[0]
     if op in BOUNDED and len(xs) == 1 and type(x) is np.ndarray and x.ndim and x.dtype.char == "d":
         return QUIET.copy().run(VALUES[op], as_array(x, copy=False))
@@ -102,19 +105,20 @@ def apply(op: Op, xs: Sequence[Any]) -> Any:
 
 @np.errstate(all="ignore")
 def each_value(op: Op, xs: Sequence[object]) -> Any:
-    """op(*xs) where Values meet arrays: NumPy loops over the entries, for an array of Values."""
+    """Compute op(*xs) entry by entry for a mix of Values and arrays, giving an array of Values."""
     for x in xs:
         if isinstance(x, Node) and not isinstance(x, Value):
-            ops.as_float(x)  # which refuses a Tensor
-    # NumPy would turn dates into numbers, so a plain array is read as it is for a Tensor.
+            ops.as_float(x)  # raises an error for a Tensor
+    # NumPy would convert dates to numbers, so we check plain arrays in the same way as for a
+    # Tensor.
     xs = [as_array(x) if isinstance(x, np.ndarray) and x.dtype != object else x for x in xs]
     return np.frompyfunc(SYMBOLS.get(op, op), len(xs), 1)(*xs)
 
 
 def check_gradients(grads: Mapping[Any, Array]) -> None:
-    """Raise for the first step of a backward pass that gave inf or nan."""
+    """Raise an error that names the first step of the backward pass that gave inf or nan."""
     if all(is_finite(g) for x, g in grads.items() if not x.inputs):
-        return  # they always trickle down to a leaf
+        return  # an inf or nan anywhere in the graph always reaches a leaf
     for node, grad in sorted(grads.items(), key=lambda item: -item[0].born):
         if not is_finite(grad):
             raise errors.too_large(f"The gradient that reaches {errors.step_of(node)}")
@@ -127,7 +131,7 @@ def _check_step(node: Node, grad: Array) -> None:
         if x.is_constant or is_finite(part := times(slope, grad, operand.shape)):
             continue
         if not isinstance(node.op, WholeOp):
-            # NumPy only gives inf or nan. On Values, that entry raises the right error.
+            # NumPy only returns inf or nan. Repeat the entry on Values to get a specific error.
             numbers = zip(node.inputs, first_fault(slope * grad, node.operands))
             node.op(*[n if x.is_constant else Value(n) for x, n in numbers]).backward()
         elif np.isnan(part).any() and not node.op.is_built_in:
@@ -138,13 +142,17 @@ def _check_step(node: Node, grad: Array) -> None:
 def _failure(op: Op, operands: Sequence[Any], error: Exception) -> Exception:
     step = errors.describe(op.name, operands)
     if isinstance(op, WholeOp) and isinstance(error, ValueError):
-        why = "The left needs as many columns as the right has rows." if op.name == "@" else error
+        why = (
+            "The left operand must have as many columns as the right one has rows."
+            if op.name == "@"
+            else error
+        )
         return ValueError(f"{step}: {why}")
     if not isinstance(op, WholeOp):
         try:
             np.broadcast(*operands)
         except ValueError:
-            rule = "Counting from the last axis, the sizes must be equal or 1."
+            rule = "Starting from the last axis, each pair of sizes must be equal or include a 1."
             return ValueError(f"{step}: the shapes do not broadcast. {rule}")
         if errors.needs_floats(error) and not op.is_built_in:
             return TypeError(f"{op.name} cannot take an array. {errors.NOT_PORTABLE}")
@@ -154,12 +162,12 @@ def _failure(op: Op, operands: Sequence[Any], error: Exception) -> Exception:
 def _not_finite(op: Op, operands: Sequence[Any], y: Array) -> Exception:
     if not isinstance(op, WholeOp):
         numbers = first_fault(y, operands)
-        op.evaluate(numbers)  # on floats the same fault raises, with the right kind of error
+        op.evaluate(numbers)  # on floats, the same step raises a specific error
         return errors.no_value(op.name, numbers, OverflowError())
     arrays = [x for x in operands if isinstance(x, np.ndarray)]
     if not all(x.size for x in arrays):
         return ValueError(f"{errors.describe(op.name, operands)} needs at least one entry.")
     if not all(map(is_finite, arrays)):
-        return ValueError(f"{op.name} was given nan or inf. Has a .data been set to one?")
+        return ValueError(f"{op.name} was given nan or inf. Check what you assigned to .data.")
     is_undefined = not op.is_built_in and np.isnan(y).any()
     return errors.no_value(op.name, operands, ValueError() if is_undefined else OverflowError())

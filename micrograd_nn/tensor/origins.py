@@ -1,4 +1,7 @@
-"""A loss asks what made its input. Moves do not count: sigmoid(z).T is sigmoid(z.T)."""
+"""Finding the operation that produced the input of a loss function, such as a sigmoid.
+
+Operations that only move entries are skipped, because sigmoid(z).T equals sigmoid(z.T).
+"""
 
 import numpy as np
 
@@ -9,20 +12,20 @@ from .tensor import Constant, Tensor
 
 
 def sources(y: Tensor) -> list[Tensor]:
-    """The nodes that computed y's numbers, which y may only have moved."""
+    """Return the nodes that computed the entries of y, skipping operations that only move them."""
     if _computes(y):
         return [y]
     nodes = history(y, stop=_computes)
     found = list(filter(_computes, nodes))
     if len({node.op for node in found}) == 1:
         return found
-    # Heads were joined, and a part may have been picked. Number them, and see which are left.
+    # Several outputs were joined, and y may be a slice of them. Number them to see which remain.
     marks = _moved(nodes, {x: Constant(np.full(x.shape, i)) for i, x in enumerate(found)})
     return [found[int(i)] for i in np.unique(marks.y)]
 
 
 def input_of(y: Tensor, op: Op) -> Tensor | None:
-    """If y is op(z), and neither has had its .data edited since, return z."""
+    """If y is op(z), and the .data of both is unchanged since then, return z."""
     if not all(x.op is op and _is_as_recorded(x) for x in sources(y)):
         return None
     nodes = history(y, stop=_computes)
@@ -39,7 +42,7 @@ def _is_as_recorded(node: Tensor) -> bool:
 
 
 def _moved(nodes: list[Tensor], stand_ins: dict[Tensor, Tensor]) -> Tensor:
-    """The last of the nodes, if the same moves were done to stand-ins for its sources."""
+    """Repeat the moves that led to the last node, starting from substitutes for its sources."""
     for node in nodes:
         if not _computes(node):
             settings = node.operands[len(node.inputs) :]

@@ -1,4 +1,4 @@
-"""A user's operation gets copies of the arrays, which it may edit, and its answers are checked."""
+"""Running a custom operation. It gets copies that it may modify, and its results are checked."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -18,7 +18,9 @@ def value(op: Op, operands: Sequence[Array]) -> Array:
         return np.array(op.value(*[x.copy() for x in operands]), dtype=float)
     y = np.array(op.value(*map(_like_floats, operands)), dtype=float)
     if y.shape != np.broadcast(*operands).shape:
-        raise TypeError("it must give one result for each entry, unless it is a WholeOp")
+        raise TypeError(
+            "an Op must return one result per entry. For other operations, use WholeOp."
+        )
     return y
 
 
@@ -30,7 +32,9 @@ def slopes(node: Node) -> Sequence[object]:
     rules = op.slopes(*[x.copy() for x in numbers])
     is_complete = isinstance(rules, (tuple, list)) and len(rules) == len(node.inputs)
     if not is_complete or not all(map(callable, rules)):
-        raise bad_slopes(op.name, "For a WholeOp, each is a function of the result's gradient g.")
+        raise bad_slopes(
+            op.name, "For a WholeOp, each slope is a function of the result's gradient g."
+        )
     return [_checked(rule, node, i) for i, rule in enumerate(rules)]
 
 
@@ -40,12 +44,12 @@ def _checked(rule: Rule, node: Node, i: int) -> Rule:
         try:
             part, shape = _as_array(rule(np.array(g))), node.operands[i].shape
         except FAULTS as error:
-            error.add_note(f"{slope} failed on a g of shape {g.shape}.")
+            error.add_note(f"{slope} failed for a gradient g of shape {g.shape}.")
             raise
         if part.shape != shape:
             raise ValueError(
-                f"{slope} gave shape {part.shape}, but a gradient has the shape of its operand, "
-                f"{shape}. Is a transpose or a sum missing?"
+                f"{slope} returned shape {part.shape}, but a gradient must have the shape of its "
+                f"operand, {shape}. Check whether a transpose or a sum is missing."
             )
         return part
 
@@ -53,19 +57,19 @@ def _checked(rule: Rule, node: Node, i: int) -> Rule:
 
 
 def _as_array(slope: object) -> Array:
-    return np.array(slope).astype(float, casting="same_kind", copy=False)  # None is refused
+    return np.array(slope).astype(float, casting="same_kind", copy=False)  # None raises an error
 
 
 def _like_floats(x: Array) -> object:
-    """A private copy of x, on which a formula means what it means on one float."""
+    """Return a copy of x on which a formula behaves as it does on a single float."""
     return x.copy().view(Floats) if x.ndim else float(x)
 
 
 class Floats(np.ndarray[Any, Any]):
-    """An array with the habits of Python's numbers.
+    """An array whose arithmetic follows the rules of Python's numbers.
 
-    In Python True + True is 2, where NumPy says True. And `x *= 2` makes a new float, where NumPy
-    changes the array under all its names.
+    In Python, True + True is 2, but in NumPy it is True. Also, `x *= 2` creates a new float, but
+    modifies a NumPy array in place, which affects every variable that refers to the array.
     """
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *xs: object, **options: Any) -> object:

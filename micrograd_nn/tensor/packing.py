@@ -1,8 +1,9 @@
-"""An optimizer's step on Tensors. The rule itself is the optimizer's own `update`.
+"""An optimizer's step on Tensors. The update rule itself is the optimizer's `update` method.
 
-An update treats each entry alone, so we may group the entries as we like. Many small arrays are
-slow because each NumPy call has a fixed cost, and one huge array because it overflows the cache.
-So the small parameters are laid end to end, and everything is cut into pieces of one size.
+An update is elementwise, so we can group the entries in any way. Many small arrays are slow because
+each NumPy call has a fixed cost, and one huge array is slow because it does not fit in the CPU
+cache. So we concatenate the small parameters, and then split all arrays into pieces of the same
+size.
 """
 
 from collections.abc import Callable, Sequence
@@ -21,7 +22,7 @@ Update = Callable[..., Memory]
 
 @np.errstate(all="ignore")
 def move(params: list[Tensor], update: Update, memory: list[Memory]) -> list[Memory]:
-    """Update each Tensor, and return the new memory."""
+    """Update each Tensor, and return the new state of the optimizer."""
     small = [p for p in params if p._numbers().size < PIECE]
     large = [[p] for p in params if p._numbers().size >= PIECE]
     old_memory = iter(memory or repeat(()))
@@ -30,28 +31,31 @@ def move(params: list[Tensor], update: Update, memory: list[Memory]) -> list[Mem
     for bundle in filter(None, [small, *large]):
         weights, grads = [p._numbers() for p in bundle], [p._gradient() for p in bundle]
         if [w.shape for w in weights] != [g.shape for g in grads]:
-            raise ValueError("A .data and its .grad differ in shape. Give each its old shape.")
+            raise ValueError(
+                "A parameter's .data and .grad have different shapes. Keep the original shape when "
+                "you assign to either one."
+            )
         w, g = _end_to_end(weights), _end_to_end(grads)
         moved = np.empty(len(w))
         for start in range(0, len(w), PIECE):
             piece = slice(start, start + PIECE)
             moved[piece], *kept = _checked(update, w[piece], g[piece], next(old_memory))
             new_memory.append(kept)
-        for p, old in zip(bundle, weights):  # cut the parameters apart again
+        for p, old in zip(bundle, weights):  # split the result into the separate parameters
             results.append((p, moved[: old.size].reshape(old.shape)))
             moved = moved[old.size :]
 
-    for p, array in results:  # only now that nothing can fail
+    for p, array in results:  # change the parameters only after all updates have succeeded
         p.take_over(array)
     return new_memory
 
 
 def _checked(update: Update, w: Array, g: Array, memory: Memory) -> Memory:
-    results = update(w.copy(), g.copy(), memory)  # a user's update may edit them in place
-    for result in (results[0], results[-1]):  # a huge g² would hide in Adam's v
+    results = update(w.copy(), g.copy(), memory)  # a custom update may modify them in place
+    for result in (results[0], results[-1]):  # an overflow of g² shows only in Adam's v
         if not is_finite(result):
             weight, gradient, *kept = first_fault(result, [w, g, *memory])
-            update(weight, gradient, kept)  # on floats, a division by zero says that it is one
+            update(weight, gradient, kept)  # on floats, this can raise ZeroDivisionError
             raise OverflowError
     return results
 

@@ -1,7 +1,7 @@
-"""Quicker ways to some of NumPy's results. There is no calculus here: each says what it equals.
+"""Faster versions of some NumPy functions. Each docstring gives the equivalent NumPy expression.
 
-NumPy has a fixed cost for each row or matrix that it loops over, and ours are many and small. One
-large matrix product has no such cost.
+NumPy has a fixed cost for each row or matrix that it loops over, and we often have many small ones.
+A single large matrix product avoids that cost. There is no calculus in this file.
 """
 
 from functools import lru_cache
@@ -23,12 +23,12 @@ def matmul(a: Array, b: Array) -> Any:
 
 
 def rows(x: Array) -> Array:
-    """All the rows of x, as one matrix."""
+    """x.reshape(-1, x.shape[-1]): all the rows of x as one matrix."""
     return x if x.ndim == 2 else x.reshape(-1, x.shape[-1])
 
 
 def total(x: Array, axis: Axis, keepdims: bool = False) -> Any:
-    """x.sum(axis, keepdims=keepdims). A product with ones sums along the last axis."""
+    """x.sum(axis, keepdims=keepdims). Multiplying by a vector of ones sums the last axis."""
     if axis in (-1, x.ndim - 1, (x.ndim - 1,)) and x.ndim > 1 and x.size:
         return rows(x).dot(_filled(x.shape[-1], 1.0)).reshape(x.shape[:-1] + (1,) * keepdims)
     return x.sum(axis, keepdims=keepdims)
@@ -42,7 +42,7 @@ def sum_of_rows(x: Array, factor: float = 1.0) -> Any:
 
 
 def add_at(x: Array, key: tuple[Any, ...], g: Array) -> None:
-    """np.add.at(x, key, g), which is far quicker when it is given single entries and not rows."""
+    """np.add.at(x, key, g). That function is much faster on single entries than on rows."""
     if len(key) == 1 and key[0].dtype.kind == "i" and x.size and x.flags.c_contiguous:
         width = x.size // len(x)
         entries = key[0].reshape(-1, 1).astype(int) * width + np.arange(width)
