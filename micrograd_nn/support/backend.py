@@ -1,4 +1,4 @@
-"""How the scalar code reaches the NumPy backend, which is imported when the first array arrives."""
+"""Access to the NumPy backend, which is imported only when the first array is used."""
 
 from functools import cache
 from types import ModuleType
@@ -11,6 +11,6 @@ def is_array(x: object) -> bool:
 
 @cache
 def backend() -> ModuleType:
-    from .. import tensor  # only now, so that scalars need no NumPy
+    from .. import tensor  # imported here, so that the scalar engine works without NumPy
 
     return tensor

@@ -1,4 +1,4 @@
-"""How a model meets a whole table, in `predict` and `fit`. `TensorModel` has its own versions."""
+"""How `predict` and `fit` pass a dataset to a model. `TensorModel` overrides parts of this."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,8 +15,8 @@ from .own_code import is_built_in, is_ours
 
 class BaseModel:
     parameters: Callable[..., list[Any]]
-    fitted_columns: list[str] | None = None  # their names, if `fit` was given a table with names
-    _example_shape: tuple[int, ...] | None = None  # of the examples that `fit` was given
+    fitted_columns: list[str] | None = None  # the column names of the X given to `fit`, if any
+    _example_shape: tuple[int, ...] | None = None  # the shape of one example given to `fit`
     _holds_tensors = False
     _read: Any = staticmethod(tables.read_table)
 
@@ -26,16 +26,16 @@ class BaseModel:
             lost_leaves.check_class(cls)
 
     def predict(self, X: object) -> Any:
-        """The outputs for each row of X, as floats: in a list for a list, and else in an array."""
+        """Return the outputs for each row of X as floats, in a list or an array to match X."""
         rows = self._to_predict(X)
         with errors.advising(errors.FLAT_X, len(tables.shape_of(rows)) == 1):
             outputs = [tables.each_entry(_number, self._output(x)) for x in rows]
-        with suppress(ValueError):  # several heads of different sizes do not form an array
+        with suppress(ValueError):  # outputs of different sizes cannot form an array
             return tables.like(X, outputs)
         return outputs
 
     def _by_position(self, x: object) -> object:
-        """One example. A row of a pandas table is checked by name, and then goes by position."""
+        """Read one example. For a pandas row, check its names and convert it to a list."""
         if isinstance(x, list):
             return x
         self._check_columns(column_names(x, is_table=False))
@@ -45,7 +45,7 @@ class BaseModel:
         check_columns(names, self.fitted_columns)
 
     def _to_predict(self, X: object) -> Any:
-        """A flat X goes on as it is, unless `fit` has seen that an example is a row."""
+        """Read X for `predict`. A one-dimensional X stays so, unless `fit` was given rows."""
         rows, fitted = self._read_examples(X), self._example_shape
         if len(tables.shape_of(rows)) > 1 or not fitted:
             return rows
@@ -60,18 +60,18 @@ class BaseModel:
             return self._read(X, "X", self.nin)
         if {is_array(p) for p in self.parameters()} - {self._holds_tensors}:
             raise TypeError(
-                f"{type(self).__name__} holds nodes of the other backend. For Values, one example "
-                "at a time, subclass Model. For Tensors, a whole batch at a time, subclass "
-                "TensorModel from micrograd_nn.tensor."
+                f"The parameters of {type(self).__name__} do not match its base class. If they are "
+                "Values, subclass Model, which takes one example at a time. If they are Tensors, "
+                "subclass TensorModel from micrograd_nn.tensor, which takes a whole batch."
             )
         return self._read(X, "X")
 
     def _outputs(self, rows: Any) -> Any:
-        """The outputs for a batch, with their graph."""
+        """Return the outputs for a batch as nodes, with their computational graph."""
         return [self._output(x) for x in rows]
 
     def _output(self: Any, x: Any) -> Any:
-        """`forward` gets a copy of a row, which it is free to edit."""
+        """Call the model on a copy of one row, so that `forward` may modify it."""
         if not isinstance(x, list):
             return self(x)
         return self(deepcopy(x) if isinstance(x[0], list) else x.copy())

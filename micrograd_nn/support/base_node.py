@@ -1,4 +1,4 @@
-"""The manners that a `Value` and a `Tensor` share: comparing, `+=`, formatting, copying."""
+"""Behavior that `Value` and `Tensor` share: comparisons, `+=`, formatting and copying."""
 
 import sys
 from collections import deque
@@ -26,7 +26,7 @@ class BaseNode:
     is_parameter = False  # True once a model holds this node as a weight
     has_gradient = False  # True for a leaf that a backward pass has reached
 
-    # Each kind of node writes these itself.
+    # Each subclass defines these methods.
     gradients: Callable[..., dict[Any, Any]]
     zero_grad: Callable[..., None]
     detach: Callable[..., Any]
@@ -38,11 +38,11 @@ class BaseNode:
         __sub__ = __mul__ = __truediv__ = __pow__ = __add__
 
     def record(self, op: Any, given: Sequence[object]) -> Self:
-        """op(*given), where this node is one of those given."""
+        """Compute op(*given) and record it. This node is one of the given operands."""
         raise NotImplementedError
 
     # fmt: off
-    # A comparison looks at the numbers, and records nothing.
+    # A comparison uses only the numbers, and is not recorded in the graph.
     def __eq__(self, other: object) -> Any: return self.data == self._unless_a_twin(other)
     def __ne__(self, other: object) -> Any: return self.data != self._unless_a_twin(other)
     def __lt__(self, other: object) -> Any: return self.data < self._number_in(other)
@@ -50,9 +50,9 @@ class BaseNode:
     def __gt__(self, other: object) -> Any: return self.data > self._number_in(other)
     def __ge__(self, other: object) -> Any: return self.data >= self._number_in(other)
     def __bool__(self) -> bool:             return bool(self.data)
-    __hash__ = object.__hash__  # but in a set or a dict, two nodes with equal numbers stay two
+    __hash__ = object.__hash__  # in a set or dict, nodes with equal numbers are still distinct
 
-    # `total += x` means total = total + x: it makes a new node, and gives that the old name.
+    # `total += x` means total = total + x: it creates a new node and assigns it to the variable.
     def __iadd__(self, other: object) -> Self:     return self._unless_an_update("+", other) + other
     def __isub__(self, other: object) -> Self:     return self._unless_an_update("-", other) - other
     def __imul__(self, other: object) -> Self:     return self._unless_an_update("*", other) * other
@@ -61,14 +61,14 @@ class BaseNode:
     # fmt: on
 
     def _unless_an_update(self, sign: str, other: object) -> Self:
-        """Refuse `w -= 0.1 * w.grad`, which would leave the weight as it was. It needs `w.data`."""
+        """Raise an error for `w -= 0.1 * w.grad`, which would not change the weight's `.data`."""
         is_update = self.is_parameter or (self.has_gradient and not isinstance(other, BaseNode))
         if is_update and not self.inputs:
             raise errors.not_an_update(sign, self.is_parameter)
         return self
 
     def _unless_a_twin(self, other: object) -> object:
-        """`p in a_list` runs ==, and would take one bias of 0 for another."""
+        """Raise an error for equal parameters, because `p in a_list` would confuse them."""
         number = self._number_in(other)
         if self.is_parameter and getattr(other, "is_parameter", False) and other is not self:
             is_same = self.data == number
@@ -87,15 +87,15 @@ class BaseNode:
         return format(self.data, spec) if spec else repr(self)
 
     def __float__(self) -> NoReturn:
-        """Refuse, because math.exp(x) would return a float that has forgotten x."""
+        """Raise an error, because math.exp(x) would return a float that is outside the graph."""
         raise TypeError(errors.GRAPH_CUT)
 
-    __array_priority__ = 100  # NumPy then leaves `array * node` and `array += node` to us
+    __array_priority__ = 100  # makes NumPy call our methods for `array * node` and `array += node`
 
     def __getstate__(self) -> Fields | tuple[deque[Self], Fields]:
-        """What to copy or pickle: first the history, oldest first, and then this node's fields.
+        """Return the state to copy or pickle: earlier nodes, oldest first, and then the fields.
 
-        Each node then finds its inputs already copied, and Python need not recurse along the chain.
+        This way each node's inputs are copied before the node, which avoids deep recursion.
         """
         if not self.inputs or id(self) in _listed:
             return vars(self)
@@ -104,7 +104,7 @@ class BaseNode:
         return earlier, vars(self)
 
     def __setstate__(self, state: Fields | tuple[object, Fields]) -> None:
-        """A copied or unpickled node is born now, after its inputs. A leaf counts as oldest."""
+        """Give a copied node a `born` later than that of its inputs. Leaves count as oldest."""
         for name, field in (state if isinstance(state, dict) else state[1]).items():
             setattr(self, name, field)
         self.born = next(clock) if self.inputs else -1
@@ -112,9 +112,9 @@ class BaseNode:
     if sys.platform == "emscripten":  # Python in a browser
 
         def __del__(self) -> None:
-            """Freeing a long chain by recursion would overflow the stack there, so use a loop."""
+            """Free a long chain in a loop, because recursion would overflow a browser's stack."""
             _to_free.append(vars(self).pop("inputs", ()))
-            if len(_to_free) == 1:  # no loop is running yet, and an entry left at [0] says one is
+            if len(_to_free) == 1:  # no loop is running yet; the extra entry marks that one is
                 _to_free.insert(0, ())
                 while len(_to_free) > 1:
                     _to_free.pop()

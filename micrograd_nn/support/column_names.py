@@ -1,4 +1,4 @@
-"""pandas knows rows and columns by name, and we go by position. These checks keep them in step."""
+"""Checks that the row and column names in pandas agree with the positions that we use."""
 
 from collections.abc import Iterator, Sequence
 from numbers import Integral
@@ -6,16 +6,16 @@ from typing import Any
 
 
 def rereadable(table: object) -> object:
-    """Rows that come one at a time, as from itertuples, in a list, so that we can look twice."""
+    """Convert an iterator of rows, such as itertuples(), to a list that can be read twice."""
     return list(table) if isinstance(table, Iterator) else table
 
 
 def column_names(data: Any, is_table: bool = True) -> list[str] | None:
-    """The names of a table's columns, or of one example's entries. Mere numbers do not count."""
+    """Return the column names of a dataset or of one example. Integer labels are not names."""
     kind = type(data)
     if hasattr(kind, "columns"):  # a DataFrame
         names = list(data.columns)
-    elif hasattr(kind, "iloc"):  # a Series: one column of a table, or one row
+    elif hasattr(kind, "iloc"):  # a Series: one column or one row of a DataFrame
         names = [data.name] if is_table else list(data.index)
     elif is_table and isinstance(data, (list, tuple)) and data:  # a list of rows
         return column_names(data[0], is_table=False)
@@ -30,16 +30,17 @@ def check_columns(given: list[str] | None, expected: Sequence[str] | None) -> No
     if given is None or expected is None or given == list(expected):
         return
     missing, new = sorted({*expected} - {*given}), sorted({*given} - {*expected})
-    fault = f"lack {missing}" * bool(missing), f"add {new}" * bool(new)
+    fault = f"lack {missing}" * bool(missing), f"also include {new}" * bool(new)
     raise ValueError(
-        f"The columns {given} {' and '.join(filter(None, fault)) or 'are in another order'}: this "
-        f"model's are {list(expected)}. Select those, with X[{list(expected)}]; after get_dummies, "
-        "use X.reindex(columns=..., fill_value=0). To go by position, pass X.to_numpy()."
+        f"The columns {given} {' and '.join(filter(None, fault)) or 'are in another order'}. "
+        f"This model expects {list(expected)}. Select those columns with X[{list(expected)}], or "
+        "after get_dummies with X.reindex(columns=..., fill_value=0). To ignore the names, pass "
+        "X.to_numpy()."
     )
 
 
 def check_rows_match(X: Any, y: Any) -> None:
-    """Refuse two pandas objects of which only one has been shuffled or sorted."""
+    """Raise an error if only one of two pandas objects has been shuffled or sorted."""
     if not (hasattr(type(X), "iloc") and hasattr(type(y), "iloc")) or X.index.equals(y.index):
         return
     if len(X) == len(y) and set(X.index) == set(y.index):

@@ -1,4 +1,4 @@
-"""What may come in as a number.
+"""Converting input to floats. Only finite real numbers are accepted.
 
 >>> convert(True), convert(Decimal("0.5"))
 (1.0, 0.5)
@@ -10,16 +10,16 @@ from numbers import Real
 from typing import Any
 
 NOT_PLAIN = (
-    " For its number alone, cut from the graph, take .data. To keep the graph, do not mix Values "
-    "and Tensors: for Values, as inside `grad`, the model must be scalar, such as an MLP."
+    " If you only need its number, use .data. To keep the gradient, do not mix Values and Tensors. "
+    "With Values, for example inside `grad`, the model must be scalar, such as an MLP."
 )
 
 
 def convert(x: Any) -> float:
-    """Any real number or boolean, as a finite float."""
+    """Convert any real number or boolean to a finite float."""
     if type(x) is float and isfinite(x):
         return x
-    if hasattr(type(x), "dtype"):  # NumPy counts a duration as a real number, and its True as none
+    if hasattr(type(x), "dtype"):  # NumPy's durations count as Real, and its booleans do not
         is_real = x.shape == () and getattr(x.dtype, "kind", "?") in "biuf"
     else:
         is_real = isinstance(x, (int, float, Real, Decimal))

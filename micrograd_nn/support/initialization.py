@@ -1,4 +1,4 @@
-"""Where a model's first weights come from. An `init(rng, nin)` returns one weight.
+"""Weight initialization. An initializer is a function `init(rng, nin)` that returns one weight.
 
 >>> he_uniform(random_source(0), 6) == he_uniform(random_source(0), 6)
 True
@@ -17,11 +17,11 @@ _PYTHONS_OWN = cast(random.Random, random)  # the module has all the methods of 
 
 
 def he_uniform(rng: random.Random, nin: int) -> float:
-    """A random weight between −√(6/nin) and +√(6/nin), by the rule of Kaiming He and others.
+    """He initialization (Kaiming He and others): a random weight between −√(6/nin) and +√(6/nin).
 
     A sum of nin random terms is typically √nin times as large as one term, so the weights must
-    shrink by that factor. With the 6, the square of a weight is 2/nin on average; the 2 makes up
-    for ReLU, which sets half of its inputs to 0. Signals then keep their size from layer to layer.
+    shrink by that factor. The 6 makes the mean square of a weight 2/nin, and this 2 compensates for
+    ReLU, which sets half of its inputs to 0. Activations then have a similar size in every layer.
     """
     limit = math.sqrt(6 / nin)
     return rng.uniform(-limit, limit)
@@ -32,7 +32,7 @@ def zeros(rng: random.Random, nin: int) -> float:
 
 
 def random_source(seed: Seed) -> random.Random:
-    """A generator for this seed. None is Python's own, which `random.seed` controls."""
+    """Return a random generator. For None, use the global one, which `random.seed` controls."""
     if seed is None or seed is _PYTHONS_OWN:
         return _PYTHONS_OWN
     return seed if isinstance(seed, random.Random) else random.Random(operator.index(seed))

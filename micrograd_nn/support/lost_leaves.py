@@ -1,4 +1,4 @@
-"""Two ways of writing a model in which a leaf would silently never be trained. Both are refused."""
+"""Checks for two mistakes in a custom model that would silently leave a parameter untrained."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -10,12 +10,13 @@ TAKE_DATA = ("index", "weighted sum")  # the operations whose data is not among 
 
 
 def check_class(cls: Any) -> None:
-    """For a user's subclass of `Model`, as it is defined."""
+    """Check a custom subclass of `Model` when the class is defined."""
     leaves, results = cls._search([x for base in cls.__mro__ for x in vars(base).values()])
     if leaves or results:
         raise TypeError(
-            f"{cls.__name__} has a node on the class, where all its instances and copies would "
-            "share it. Make it in __init__, as self.w = ..., or keep a constant as a plain number."
+            f"{cls.__name__} has a node as a class attribute, so all its instances and copies "
+            "would share it. Create it in __init__, as self.w = ..., or store a constant as a "
+            "plain number."
         )
     for name in vars(cls).keys() & {"__init__", "__post_init__"}:
         setattr(cls, name, _checked(getattr(cls, name)))
@@ -27,24 +28,24 @@ def _checked(build: Callable[..., None]) -> Callable[..., None]:
         start = next(clock)
         build(model, *settings, **options)
         leaves, results = map(set, model._search())
-        # The output of a trial run may be kept. Both the parameters and data went into that.
+        # A model may store the output of a trial run, which depends on both parameters and data.
         live = set(leaves)
         for node in history(*results):
             if not live.isdisjoint(node.inputs):
                 live.add(node)
         copies = [y for y in results if leaves.issuperset(y.inputs) and y.op.name not in TAKE_DATA]
-        lost = history(*(results - live), *copies)  # as 0.1 * Tensor(array), and as self.A.T
+        lost = history(*(results - live), *copies)  # e.g. 0.1 * Tensor(array), or self.A.T
         check_fresh(model, [node for node in lost if node.born > start])
 
     return build_and_check
 
 
 def check_fresh(model: object, earlier: list[Any]) -> None:
-    """Refuse if a leaf is among these nodes, which `forward` will not compute with again."""
+    """Raise an error if there is a leaf among these nodes, which `forward` does not recompute."""
     if any(not node.inputs and not node.is_constant for node in earlier):
         raise ValueError(
             f"{type(model).__name__} has an attribute that was computed from nodes outside "
-            "`forward`, which training would never change. Compute it inside `forward`, or make it "
-            "a leaf: Tensor(0.1 * array), not 0.1 * Tensor(array). To keep a state or a constant, "
-            "keep its .data."
+            "`forward`, so training would never update it. Compute it inside `forward`, or make it "
+            "a leaf by writing Tensor(0.1 * array) instead of 0.1 * Tensor(array). To store a "
+            "hidden state or a constant, store its .data."
         )

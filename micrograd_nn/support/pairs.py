@@ -1,6 +1,7 @@
-"""A column minus a flat vector broadcasts, so that each output would meet every target.
+"""Detecting a loss that broadcasts shapes (N, 1) and (N,), pairing each output with every target.
 
-While `fit` runs the first loss, that is refused as it happens: N × N numbers may not fit in memory.
+`fit` turns this check on while it computes the first loss. The error is raised before the operation
+runs, because the N × N result may not fit in memory.
 """
 
 from collections.abc import Iterator, Sequence

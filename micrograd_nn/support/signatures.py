@@ -1,4 +1,4 @@
-"""What a call returns, for type checkers. These decorators leave their function as it is."""
+"""Return types for type checkers. The decorators here return their function unchanged."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeVar, overload
