@@ -1,1 +1,1 @@
-"""Tools that read a graph or a model: `grad`, `gradcheck`, `explain`, `save` and `load`."""
+"""Tools that work on a graph or a model: `grad`, `gradcheck`, `explain`, `save` and `load`."""

@@ -1,4 +1,4 @@
-"""Saving a model or a picture, so that a failure leaves an earlier file as it was."""
+"""Saving a model or an image safely: if writing fails, an existing file is left unchanged."""
 
 import os
 import shutil
@@ -11,10 +11,12 @@ FileName = str | os.PathLike[str]
 
 @contextmanager
 def draft_of(path: FileName, *endings: str) -> Iterator[Path]:
-    """A file to write to, beside `path`. Renaming it is one step, which happens or does not."""
+    """Yield a temporary file beside `path`, and then rename it to `path` in one atomic step."""
     target, ending = Path(path).resolve(), Path(path).suffix.lower()
     if endings and ending not in endings:
-        raise ValueError(f"Cannot save this as {path}. End the name in {' or '.join(endings)}.")
+        raise ValueError(
+            f"Cannot save this as {path}. Use a file name that ends in {' or '.join(endings)}."
+        )
     if not target.parent.is_dir():
         raise FileNotFoundError(f"Cannot save {path}: create the folder {target.parent} first.")
     if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):

@@ -1,4 +1,4 @@
-"""A pickle finds its classes and operations by name. These names in released ones have moved."""
+"""Old names for classes and operations that have moved. Older pickles find them by these names."""
 
 import sys
 
