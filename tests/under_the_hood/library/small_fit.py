@@ -1,4 +1,4 @@
-"""A tiny table, and a short `fit` on it in which any setting can be changed."""
+"""A tiny dataset, and a short call of `fit` on it in which any setting can be changed."""
 
 from micrograd_nn import SGD, fit, mse
 

@@ -1,4 +1,4 @@
-"""The classes and functions of a user's program, which the stored pickles of releases name."""
+"""The custom classes and functions that the stored pickles of earlier releases refer to."""
 
 import numpy as np
 
@@ -21,7 +21,7 @@ class Remembers(Neuron):
 
 
 class OnValues(Model):
-    """Keeps a result that was made with each operation that the library has for Values."""
+    """Stores a result that was computed with every operation that the library has for Values."""
 
     def __init__(self):
         self.body = MLP(2, [3, 2], Op("cube", cubed, slopes_of_cubed), seed=0)
@@ -66,7 +66,7 @@ class Recorder:
 
 
 class Keeps(TensorModel):
-    """Keeps the kinds of array that release 0.3 hands to users' code, and a `WholeOp`'s result."""
+    """Stores the array types that release 0.3 passes to custom code, and a `WholeOp`'s result."""
 
     def __init__(self):
         self.W, self.cube = Tensor([[0.5, -1], [2, 0.25]]), Op("cube", Recorder(), slopes_of_cubed)

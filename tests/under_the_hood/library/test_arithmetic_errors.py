@@ -1,4 +1,4 @@
-"""At the edges of arithmetic, a result is right or an error names the step, on both backends."""
+"""In edge cases of arithmetic, both backends give a correct result or an error naming the step."""
 
 import math
 
@@ -24,7 +24,7 @@ from micrograd_nn.tensor import Tensor
         (lambda x: x**2, 1e200, OverflowError, "1e+200 ** 2.0"),
     ],
 )
-def test_a_forward_fault_names_the_operation_and_its_operands(node, f, x, error, words):
+def test_a_forward_error_names_the_operation_and_its_operands(node, f, x, error, words):
     with pytest.raises(error) as caught:
         f(node(x))
     assert words in str(caught.value)
@@ -43,7 +43,7 @@ def test_a_forward_fault_names_the_operation_and_its_operands(node, f, x, error,
         (lambda x: x * 1e308 + x * 1e308, 0, OverflowError, "too large"),
     ],
 )
-def test_a_backward_fault_is_named_and_leaves_the_leaves_alone(node, f, x, error, words):
+def test_a_backward_error_names_the_step_and_changes_no_gradient(node, f, x, error, words):
     x, bystander = node(x), node(0)
     (3 * x + 5 * bystander).backward()
     y = f(x) + bystander

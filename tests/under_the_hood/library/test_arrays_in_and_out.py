@@ -1,4 +1,4 @@
-"""An array goes in and an array comes out, so `+` adds. A list goes in and a list comes out."""
+"""Functions return an array for an array, so that `+` adds, and return a list for a list."""
 
 import numpy as np
 import pandas as pd
@@ -28,13 +28,13 @@ def numbers(x):
 
 @pytest.mark.parametrize("form", [np.array, values])
 @pytest.mark.parametrize("f", ON_ONE_EXAMPLE)
-def test_one_example_keeps_its_kind(f, form):
+def test_the_result_for_one_example_has_the_type_of_the_input(f, form):
     check(f, [1.0, 2.0], form)
 
 
 @pytest.mark.parametrize("form", [np.array, pd.DataFrame])
 @pytest.mark.parametrize("f", ON_ROWS)
-def test_several_rows_keep_their_kind(f, form):
+def test_the_result_for_several_rows_has_the_type_of_the_input(f, form):
     check(f, [[1.0, 2.0], [3.0, 5.0]], form)
 
 

@@ -1,4 +1,4 @@
-"""A backward pass gives the gradient of the forward pass, whatever is edited or repeated."""
+"""The backward pass matches the recorded forward pass, even after edits or repeated calls."""
 
 import gc
 import tracemalloc
@@ -98,7 +98,7 @@ def test_a_matrix_used_at_every_step_is_kept_once_unless_it_changes(kind):
     assert used < 6e6 and (start.grad == 3).all()
 
 
-def test_a_gradient_that_plus_hands_to_several_nodes_is_each_ones_own():
+def test_the_operands_of_an_addition_get_independent_gradients():
     a, b, c = Tensor([1, 2]), Tensor([3, 4]), Tensor([5, 6])
     first = a[0]  # the oldest step, so its gradient arrives last
     h = a + b + c
@@ -116,7 +116,7 @@ def test_a_single_number_collects_from_indexing_and_arithmetic_in_any_order():
     assert x.grad == 1112 and x.grad.shape == ()
 
 
-def test_our_silence_about_overflow_does_not_reach_the_users_numpy():
+def test_the_users_numpy_still_warns_about_overflow():
     with np.errstate(all="raise"):
         x = Tensor([-800])
         x.sigmoid().sum().backward()

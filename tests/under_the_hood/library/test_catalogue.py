@@ -1,4 +1,4 @@
-"""One catalogue of expressions, against mpmath and finite differences, on both backends."""
+"""A list of expressions, compared with mpmath and finite differences on both backends."""
 
 from types import SimpleNamespace
 

@@ -1,4 +1,4 @@
-"""pandas knows rows and columns by name. Where position and name disagree, nothing is guessed."""
+"""If the row or column names of a DataFrame disagree with their positions, an error is raised."""
 
 import copy
 import json
@@ -25,13 +25,13 @@ def train(model, X=X, y=Y):
     ("table", "words"),
     [
         (SWAPPED, r"another order.*X\[\['age', 'bmi'\]\]"),
-        (X.rename(columns={"bmi": "bp"}), r"lack \['bmi'\] and add \['bp'\].*reindex"),
-        (X.assign(extra=1), r"add \['extra'\]"),
+        (X.rename(columns={"bmi": "bp"}), r"lack \['bmi'\] and also include \['bp'\].*reindex"),
+        (X.assign(extra=1), r"also include \['extra'\]"),
         ([row for _, row in SWAPPED.iterrows()], "another order"),
         (list(SWAPPED.itertuples(index=False)), "another order"),
     ],
 )
-def test_other_columns_than_those_fitted_are_refused(backend, table, words):
+def test_other_columns_than_those_fitted_are_rejected(backend, table, words):
     model = train(backend(2, [1]))
     before = model.matrices()
     for attempt in (model.predict, lambda X: train(model, X), lambda X: verify(model, X, Y, mse)):
@@ -48,7 +48,7 @@ def test_a_direct_call_is_checked_too(backend):
             model(x)
 
 
-def test_the_same_columns_and_tables_without_names_go_through(backend):
+def test_the_same_columns_and_data_without_names_are_accepted(backend):
     model = train(backend(2, [1]))
     for table in (X, X.to_numpy(), pd.DataFrame(X.to_numpy())):
         assert list(model.predict(table)) == list(model.predict(X.to_numpy().tolist()))
@@ -60,7 +60,7 @@ def test_a_single_column_has_a_name_as_well(backend):
         train(backend(1, [1]), X.age).predict(X.bmi)
 
 
-def test_a_refused_fit_leaves_no_names_behind(backend):
+def test_a_failed_fit_stores_no_column_names(backend):
     model = backend(2, [2])
     with pytest.raises(ValueError, match="shape"):
         train(model, SWAPPED)
@@ -81,7 +81,7 @@ def test_the_names_survive_copies_conversions_and_files(backend, tmp_path):
             twin.predict(SWAPPED)
 
 
-def test_a_model_of_your_own_remembers_them_and_reads_a_row_by_position():
+def test_a_custom_model_stores_column_names_and_reads_a_row_by_position():
     model = type("Mine", (Model,), {"forward": lambda self, x: self.w * x[1]})()
     model.w = Value(1)
     assert model(X.iloc[3]) == 2
@@ -99,7 +99,7 @@ def test_a_networks_input_names_must_come_in_their_order():
             attempt(SWAPPED)
 
 
-def test_rows_that_were_shuffled_apart_are_refused_with_both_remedies(backend):
+def test_x_and_y_in_different_orders_raise_an_error_with_both_fixes(backend):
     shuffled = X.iloc[[2, 0, 3, 1]]
     for attempt in (
         lambda: train(backend(2, [1]), shuffled),
@@ -126,7 +126,7 @@ def test_a_polars_frame_works_and_has_names(backend):
         model.predict(pl.DataFrame({"age": [1, None], "bmi": [0.0, 1.0]}))
 
 
-def test_a_sparse_matrix_is_told_to_become_dense(backend):
+def test_the_error_for_a_sparse_matrix_suggests_toarray(backend):
     from scipy import sparse
 
     for kind in (sparse.csr_matrix, sparse.coo_array, sparse.dok_matrix):

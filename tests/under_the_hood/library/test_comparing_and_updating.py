@@ -1,4 +1,4 @@
-"""`==`, `<` and `+=` on nodes: what they do, and where they would mislead and are refused."""
+"""`==`, `<` and `+=` on nodes, including the misleading uses that raise an error."""
 
 import copy
 
@@ -12,7 +12,7 @@ SIGNS = ["+=", "-=", "*=", "/=", "**="]
 
 
 @pytest.mark.parametrize("sign", SIGNS)
-def test_an_update_without_data_is_refused_on_a_hand_made_leaf(node, sign):
+def test_an_update_without_data_is_rejected_on_a_hand_made_leaf(node, sign):
     trained, held = node(2), node(2)
     (trained * 0).backward()
     SGD([held], 0.1)
@@ -33,7 +33,7 @@ def test_sums_that_start_from_a_leaf_still_work(node):
 
 
 @pytest.mark.parametrize("sign", ["+=", "-=", "*=", "/=", "**="])
-def test_augmented_assignment_rebinds_but_is_refused_on_a_parameter(backend, sign):
+def test_augmented_assignment_rebinds_but_is_rejected_on_a_parameter(backend, sign):
     names = {"p": copy.deepcopy(backend(1, [1])).parameters()[0], "x": Value(6)}
     with pytest.raises(TypeError, match=r"p\.data"):
         exec(f"p {sign} 2", names)
@@ -55,7 +55,7 @@ def test_an_array_plus_equals_a_tensor_is_a_tensor():
     assert (x.item(), w.grad) == (6, 1 + 2 * 2)
 
 
-def test_a_list_of_parameters_does_not_take_one_bias_of_zero_for_another():
+def test_a_list_lookup_does_not_confuse_two_biases_of_zero():
     net = MLP(2, [3, 1], seed=0)
     frozen = net.layers[0].parameters()
     for look_up in (lambda p: p in frozen, frozen.index, frozen.count, lambda p: p != frozen[2]):
@@ -64,12 +64,12 @@ def test_a_list_of_parameters_does_not_take_one_bias_of_zero_for_another():
     assert len([p for p in net.parameters() if p not in set(frozen)]) == 3 + 1
 
 
-def test_parameters_still_compare_where_there_is_one_reading():
+def test_parameters_can_be_compared_where_the_meaning_is_clear():
     a, b, c = Value(1), Value(2), Value(1)
     A, B, one, other = Tensor([1, 2]), Tensor([1, 3]), Tensor([0]), Tensor([0])
     SGD([a, b, c], 0), SGD([A, B, one, other], 0)
     assert a in [b, a] and a == a == 1 and a != b and a <= c and (A == B).tolist() == [True, False]
-    with pytest.raises(TypeError, match="two readings"):
+    with pytest.raises(TypeError, match="unclear whether == should compare"):
         one in [other]  # noqa: B015
 
 

@@ -1,4 +1,4 @@
-"""Copies and pickles of graphs and models are whole, however deep."""
+"""Copies and pickles of graphs and models are complete, however deep the graph is."""
 
 import copy
 import pickle

@@ -1,4 +1,4 @@
-"""`fit`, the losses and the optimizers, on awkward data."""
+"""`fit`, the losses and the optimizers, with unusual or invalid input."""
 
 import tracemalloc
 
@@ -46,19 +46,19 @@ def test_a_label_out_of_range_is_named_before_any_weight_changes(backend, loss, 
         ({"loss": nn.cross_entropy}, "one output"),
     ],
 )
-def test_fit_refuses_what_cannot_work(backend, settings, words):
+def test_fit_raises_an_error_for_invalid_arguments(backend, settings, words):
     with pytest.raises(ValueError, match=words):
         train(backend(2, [1]), **settings)
 
 
 @pytest.mark.parametrize("last", ["sigmoid", "tanh", lambda z: z.sigmoid()])
-def test_a_loss_on_logits_refuses_a_squashed_output(backend, last):
+def test_a_loss_on_logits_rejects_a_bounded_output_activation(backend, last):
     for nout, loss in [(1, nn.bce_with_logits), (2, nn.cross_entropy)]:
-        with pytest.raises(ValueError, match="already squashed"):
+        with pytest.raises(ValueError, match="already been through sigmoid"):
             train(backend(2, [nout], output_activation=last), loss=loss)
 
 
-def test_a_batch_that_would_exhaust_memory_is_refused():
+def test_a_batch_that_would_exhaust_memory_is_rejected():
     with pytest.raises(ValueError, match="NumPy backend"):
         train(MLP(2, [100, 100, 1]), X * 2000, Y * 2000)
     with pytest.raises(ValueError, match="NumPy backend"):
@@ -67,7 +67,7 @@ def test_a_batch_that_would_exhaust_memory_is_refused():
 
 def test_divergence_names_the_epoch_and_the_remedy(backend):
     model = backend(2, [1], seed=0)
-    with pytest.raises(OverflowError, match=r"epoch \d+.*lower lr"):
+    with pytest.raises(OverflowError, match=r"epoch \d+.*lower the learning rate lr"):
         train(model, optimizer=SGD(model.parameters(), 1e10), epochs=100)
     assert all(np.isfinite(p.data).all() for p in model.parameters())
 
@@ -116,7 +116,7 @@ def test_a_gradient_that_the_loss_stores_itself_is_part_of_the_step(backend):
         ([2, 60, 60, 1], nn.mse),
     ],
 )
-def test_the_memory_estimate_is_not_below_the_truth(sizes, loss, monkeypatch):
+def test_the_memory_estimate_is_not_below_the_measured_use(sizes, loss, monkeypatch):
     model, X = MLP(sizes[0], sizes[1:], seed=0), np.ones((30, sizes[0]))
     y = np.zeros(30 if loss is nn.cross_entropy else (30, sizes[-1]))
     settings = {"loss": loss, "optimizer": SGD(model.parameters()[:1], 0), "epochs": 1}

@@ -1,16 +1,15 @@
-"""`fit` and `predict` run users' code once, on the data as given, as a hand-written loop does."""
+"""`fit` and `predict` call custom code in the same way as a hand-written training loop does."""
 
-import copy
 import functools
 import operator
 import random
 import sys
 import tracemalloc
+from importlib import import_module
 from itertools import product
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
 from pytest import approx
 
@@ -135,10 +134,12 @@ def noisy_model_and_loss(base, rows, body, head, loss):
 @pytest.mark.parametrize(
     ("base", "parts", "rows", "samples"),
     [
-        (TensorModel, ON_TENSORS, 6, 2000),
-        (TensorModel, ON_TENSORS, 1001, 120),
-        (Model, ON_VALUES, 6, 2000),
-        (Model, ON_VALUES, 1001, 40),
+        (TensorModel, ON_TENSORS, 6, 400),
+        (Model, ON_VALUES, 6, 400),
+        pytest.param(TensorModel, ON_TENSORS, 6, 2000, marks=pytest.mark.slow),
+        pytest.param(TensorModel, ON_TENSORS, 1001, 120, marks=pytest.mark.slow),
+        pytest.param(Model, ON_VALUES, 6, 2000, marks=pytest.mark.slow),
+        pytest.param(Model, ON_VALUES, 1001, 40, marks=pytest.mark.slow),
     ],
 )
 def test_fit_and_predict_equal_the_hand_written_loop_to_the_bit(base, parts, rows, samples):
@@ -175,14 +176,14 @@ def test_fit_and_predict_equal_the_hand_written_loop_to_the_bit(base, parts, row
 
 
 def test_row_weights_count_however_many_rows_there_are():
-    """The rows that weigh anything lie on y = 2x, and the others on y = −8x."""
+    """The rows with a nonzero weight lie on y = 2x, and the others on y = −8x."""
     X, W = np.ones((1001, 1)), np.c_[:1001] % 2
     model = model_of(TensorModel, lambda m, x: m.w * x, w=Tensor(0))
     train(model, X, np.where(W, 2, -8), lambda o, t: (W * (o - t) ** 2).mean(), 500)
     assert model.w.item() == approx(2)
 
 
-def test_a_loss_that_borrows_the_name_of_ours_gets_the_data_as_given():
+def test_a_loss_that_wraps_mse_gets_the_data_unchanged():
     shapes = []
 
     @functools.wraps(mse)
@@ -194,7 +195,7 @@ def test_a_loss_that_borrows_the_name_of_ours_gets_the_data_as_given():
     assert shapes == [((2, 1), (2, 1))] * 2
 
 
-def test_powers_of_a_flat_x_and_a_sum_over_two_columns_are_not_ambiguous():
+def test_powers_of_a_1d_x_and_a_sum_over_two_columns_are_not_ambiguous():
     cubic = model_of(TensorModel, lambda m, x: x[:, None] ** np.arange(4) @ m.w, w=Tensor([1] * 4))
     assert cubic.predict([1, 2]).tolist() == [4, 15] and train(cubic, [1, 2], [4, 13], mse, 1) == [
         2
@@ -205,17 +206,19 @@ def test_powers_of_a_flat_x_and_a_sum_over_two_columns_are_not_ambiguous():
     ]
 
 
-def test_booleans_pick_entries_as_in_a_hand_written_loop():
+@pytest.mark.parametrize(
+    "form",
+    [list, np.array, pd.Series, lambda y: import_module("polars").Series(y)],
+    ids=["list", "NumPy", "pandas", "polars"],
+)
+def test_booleans_pick_entries_as_in_a_hand_written_loop(form):
     model = model_of(TensorModel, lambda m, x: sigmoid(m.z + 0 * m.z[x].sum()), z=Tensor([0, 1, 4]))
-    for form in (list, np.array, pd.Series, pl.Series):
-        y = form([False, False, True])
-        (loss,) = train(
-            copy.deepcopy(model), np.ones(3, bool), y, lambda p, t: -log(p[t]).mean(), 1
-        )
-        assert loss == approx(np.log1p(np.exp(-4)))
+    y = form([False, False, True])
+    (loss,) = train(model, np.ones(3, bool), y, lambda p, t: -log(p[t]).mean(), 1)
+    assert loss == approx(np.log1p(np.exp(-4)))
 
 
-def test_an_arrays_booleans_never_become_pythons_whose_inverse_is_minus_two():
+def test_inverting_a_boolean_from_an_array_raises_an_error_instead_of_giving_minus_two():
     with pytest.raises(TypeError, match="~"):
         model_of(Model, lambda m, x: m.w * ~x[0], w=Value(1)).predict(np.array([[True]]))
 
@@ -232,7 +235,7 @@ def test_small_whole_numbers_neither_wrap_around_nor_round():
 
 @pytest.mark.parametrize("rows", [2, 5000])
 @pytest.mark.parametrize("gap", [lambda a, b: a - b, lambda a, b: b - a, maximum])
-def test_a_column_against_a_flat_vector_is_refused_before_the_pairs_are_made(rows, gap):
+def test_broadcasting_a_column_against_a_vector_fails_before_it_uses_memory(rows, gap):
     X, y = np.ones((rows, 2)), np.arange(rows) % 2
     model = TensorMLP(2, [2], init=lambda rng, nin: 0)
     tracemalloc.start()
@@ -245,24 +248,24 @@ def test_a_column_against_a_flat_vector_is_refused_before_the_pairs_are_made(row
     assert (Tensor(X[:2, :1]) - y[:2]).shape == (2, 2)  # outside `fit`, NumPy's rule holds
 
 
-def test_pairs_are_refused_in_a_part_of_the_batch_too():
+def test_accidental_broadcasting_is_detected_in_part_of_a_batch():
     model = model_of(TensorModel, lambda m, x: m.w * x, w=Tensor(1))
     with pytest.raises(ValueError, match="2 x 2 pairs"):
         train(model, np.c_[:3], [0, 2, 4], lambda o, t: mse(o, t) + (o[t > 0] - t[t > 0]).sum())
 
 
-def test_a_loss_that_ends_as_an_array_of_values_is_told_about_the_column():
+def test_the_error_for_a_loss_that_returns_an_array_gives_the_shapes():
     with pytest.raises(ValueError, match="one node") as caught:
         train(MLP(1, [1]), [1, 2], [[1], [2]], lambda o, t: sum(map(operator.sub, o, np.array(t))))
     assert "(2,) and (2, 1)" in caught.value.__notes__[0]
 
 
-def test_all_pairs_may_be_asked_for():
+def test_explicit_broadcasting_to_all_pairs_is_allowed():
     model = model_of(TensorModel, lambda m, x: m.w * x, w=Tensor(1))
     assert train(model, [[0], [1]], [2, 4], lambda o, t: (t[None, :] - o).sum(), 1) == [10]
 
 
-def test_a_loss_that_wants_vectors_is_told_what_it_got():
+def test_an_error_in_a_loss_that_expects_vectors_gives_the_shapes():
     def loss(outputs, targets):
         return sum((o - t) ** 2 for o, t in zip(outputs, targets))
 
@@ -283,7 +286,7 @@ def test_one_example_is_not_taken_for_a_column_of_several(base, leaf):
 
 
 @pytest.mark.parametrize("base", [Model, TensorModel])
-def test_a_bigram_trains_on_flat_ids(base):
+def test_a_bigram_model_trains_on_one_dimensional_ids(base):
     E = (
         Tensor(np.zeros((3, 3)))
         if base is TensorModel
@@ -294,7 +297,7 @@ def test_a_bigram_trains_on_flat_ids(base):
     assert losses[-1] < losses[0] and np.argmax(model.predict([2, 1]), axis=1).tolist() == [0, 2]
 
 
-def test_predict_keeps_a_flat_x_flat():
+def test_predict_does_not_reshape_a_one_dimensional_x():
     line = model_of(TensorModel, lambda m, x: m.w * x, w=Tensor(2))
     train(line, [1, 2], [2, 4], lambda o, t: abs(o - t).mean())
     assert line.predict([1, 2]).tolist() == [2, 4]
@@ -310,7 +313,7 @@ def test_predict_keeps_a_flat_x_flat():
         (TensorModel, lambda m, x: m.w(x), TensorMLP(1, [3])),
     ],
 )
-def test_a_forward_that_wants_a_column_is_told_how_to_get_one(base, forward, w):
+def test_an_error_in_a_forward_that_expects_a_column_suggests_reshape(base, forward, w):
     model, X = model_of(base, forward, w=w), [0.5, 2]
     for attempt in (lambda X: train(model, X, [0, 1], mse), model.predict):
         for flat in (X, X[:1]) if attempt == model.predict else (X,):

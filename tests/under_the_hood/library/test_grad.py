@@ -1,4 +1,4 @@
-"""`grad`: what it takes, and where it would lose a path and says so."""
+"""`grad`: the arguments that it accepts, and its errors when part of a gradient would be lost."""
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from micrograd_nn import MLP, Neuron, Value, grad, tanh
 from micrograd_nn.tensor import Tensor
 
 
-def test_grad_refuses_a_function_that_reaches_a_parameter_by_another_way():
+def test_grad_rejects_a_function_that_uses_a_parameter_directly():
     model = MLP.from_matrices([([[3]], [1])], "tanh")
     earlier = model([1])
 
@@ -46,7 +46,7 @@ def test_a_slope_that_fails_names_its_step_even_if_grad_does_not_need_it():
 
 
 @pytest.mark.parametrize("form", [np.array, pd.Series])
-def test_grad_gives_an_array_array_arithmetic(form):
+def test_an_array_argument_supports_array_arithmetic_inside_grad(form):
     assert grad(lambda v: sum((2 * v) ** 2) + v[0])(form([1, 2])).tolist() == [8 + 1, 16]
 
 
@@ -65,7 +65,7 @@ def test_the_gradient_at_a_matrix_is_a_matrix(form):
     assert np.array([first, second]).tolist() == [[[4, -3], [-2, 1]], [[0, 0], [0, 1]]]
 
 
-def test_the_gradient_by_a_whole_network_has_the_form_of_phi():
+def test_the_gradient_for_a_whole_network_has_the_structure_of_phi():
     phi = [(np.array([[2, 3]]), [5])]
     [[A, b]] = grad(lambda phi: MLP.from_matrices(phi, "tanh")([7, 11]))(phi)
     assert (A.tolist(), b) == ([[7, 11]], [-1])
@@ -99,7 +99,7 @@ def test_grad_is_for_scalars_only():
             attempt()
 
 
-def test_grad_by_weights_needs_a_model_built_from_the_argument():
+def test_the_gradient_for_weights_needs_a_model_built_from_the_argument():
     neuron = Neuron.from_weights([2], 0, "identity")
     with pytest.raises(ValueError, match="from_weights"):
         grad(lambda w: neuron([3]))(neuron.w)

@@ -1,4 +1,4 @@
-"""`gradcheck` is quiet on right slopes and catches wrong ones, at large and small arguments."""
+"""`gradcheck` accepts correct slopes and detects wrong ones, at large and small arguments."""
 
 import numpy as np
 import pytest

@@ -8,7 +8,7 @@ from micrograd_nn import Op, Value, gradcheck
 from micrograd_nn.tensor import Tensor, WholeOp
 
 
-def test_gradcheck_moves_the_very_leaves_that_it_is_given(node):
+def test_gradcheck_nudges_the_given_leaves_instead_of_copies(node):
     right, wrong = (Op("cube", lambda x: x**3, lambda y, x, k=k: (k * x**2,)) for k in (3, 1))
     w = node(2)
     gradcheck(lambda _: right(w), [w])
@@ -16,7 +16,7 @@ def test_gradcheck_moves_the_very_leaves_that_it_is_given(node):
     h, done = 2 * w, wrong(w)
     for f, point, words in [
         (lambda _: wrong(w), w, "constant factor"),
-        (lambda _: wrong(h), h, "another way"),
+        (lambda _: wrong(h), h, "do not come from its argument"),
         (lambda _: done, w, "computed before"),
     ]:
         with pytest.raises(AssertionError, match=words):
@@ -24,7 +24,7 @@ def test_gradcheck_moves_the_very_leaves_that_it_is_given(node):
     assert (w.data, w.grad) == (2, 0)
 
 
-def test_gradcheck_does_not_blame_a_plain_logit_for_a_cut():
+def test_gradcheck_does_not_report_a_constant_logit_as_a_cut_graph():
     wrong = Op("double", lambda x: 2 * x, lambda y, x: (3.0,))
     with pytest.raises(AssertionError, match="constant factor"):
         gradcheck(lambda x: nn.softmax([wrong(x), 0.0])[0], 1.0)

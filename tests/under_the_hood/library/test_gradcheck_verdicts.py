@@ -1,4 +1,4 @@
-"""`gradcheck`'s verdicts on many right rules and many planted wrong ones. mpmath knows which."""
+"""`gradcheck` on many correct and deliberately wrong slopes. mpmath gives the true derivatives."""
 
 import math
 import random
@@ -17,7 +17,9 @@ def verdict(f, *point):
     try:
         gradcheck(f, *point)
     except AssertionError as alarm:
-        return next((w for w in ("cannot tell", "mistreats g", "kink") if w in str(alarm)), "wrong")
+        return next(
+            (w for w in ("cannot tell", "g incorrectly", "kink") if w in str(alarm)), "wrong"
+        )
     return "quiet"
 
 
@@ -47,7 +49,7 @@ CANCELLING = [  # a formula, and points at which it loses between 4 and 11 of it
 
 
 @pytest.mark.parametrize(("text", "x"), [(text, x) for text, xs in CANCELLING for x in xs])
-def test_cancellation_inside_an_operation_hides_no_flipped_sign_and_blames_no_right_one(text, x):
+def test_despite_cancellation_a_correct_slope_passes_and_a_flipped_sign_fails(text, x):
     gradcheck(Op("right", formula(text), lambda y, a: [true_slopes(text, a)[0]]), x)
     with pytest.raises(AssertionError, match="sign looks flipped"):
         gradcheck(Op("flipped", formula(text), lambda y, a: [-true_slopes(text, a)[0]]), x)
@@ -79,7 +81,7 @@ def test_a_slope_where_f_is_truly_flat_is_blamed(x):
     assert verdict(Op("relu", lambda x: max(x, 0), lambda y, x: (1,)), x) == "wrong"
 
 
-def test_a_slope_that_a_huge_term_drowns_does_not_pass():
+def test_a_slope_hidden_by_the_rounding_of_a_huge_term_does_not_pass():
     assert verdict(Op("flipped", lambda x: x + 1e20, lambda y, x: (-1,)), 1) == "cannot tell"
 
 
@@ -101,7 +103,7 @@ def test_the_crowded_kinks_of_a_relu_network_are_not_taken_for_rounding(seed):
     X = np.random.default_rng(seed).normal(size=(3, 2)) / 100
     model = TensorMLP(2, [2, 2, 4, 3], "relu", seed=seed)
     found = verdict(lambda _: cross_entropy(model(X), [0, 2, 1]), model.parameters())
-    assert found in ("quiet", "kink")  # the biases are 0, so a dead layer puts the next on a kink
+    assert found in ("quiet", "kink")  # with zero biases, a dead layer puts the next one at a kink
 
 
 PIECES = [
@@ -135,7 +137,7 @@ def planted(p, q, mistake):
     return Op(mistake, formula(f"{p} * {q}"), slopes)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(s, marks=pytest.mark.slow) for s in (1, 2))])
 def test_on_random_formulas_no_right_slope_is_blamed_and_no_wrong_one_passes(seed):
     rng, right, wrong = random.Random(seed), Counter(), Counter()
     for _ in range(60):
@@ -168,7 +170,7 @@ WHOLE = {  # the value, the right rule for A, and wrong ones. B is a constant.
         ["g / (A * A).sum()", "g * (1 - 2 * A * y) / (A * A).sum()"],
     ),
 }
-PLACES = {  # where the operation stands in f, and so which g reaches it
+PLACES = {  # where the operation is used in f, which determines the g that it receives
     "alone": lambda op, A: op(A),
     "g is 1": lambda op, A: op(A).sum(),
     "g is positive": lambda op, A: (op(A) / 9).exp().mean(),
@@ -178,7 +180,7 @@ PLACES = {  # where the operation stands in f, and so which g reaches it
     "in the middle": lambda op, A: (op((A @ A).tanh()).sin() ** 2).sum(),
     "twice": lambda op, A: [op(A).sum(), op(A.T * 2).mean()],
 }
-MISTREATED = ["np.ones_like(g)", "abs(g)", "np.maximum(g, 0)", "g * g", "np.sign(g)", "g + 1"]
+MISUSES_OF_G = ["np.ones_like(g)", "abs(g)", "np.maximum(g, 0)", "g * g", "np.sign(g)", "g + 1"]
 
 
 def whole_op(value, rule, B, g="g"):
@@ -198,9 +200,15 @@ def is_right(op, A):
     return all(math.isclose((rule(s * g) * direction).sum(), s * truth) for s in (1, -1))
 
 
-@pytest.mark.parametrize("place", PLACES)
-@pytest.mark.parametrize("name", WHOLE)
-def test_wherever_a_whole_op_stands_only_its_right_rule_passes(name, place):
+@pytest.mark.parametrize(
+    ("name", "place"),
+    [  # the cases that are not marked slow use each operation and each place once
+        pytest.param(name, place, marks=() if i == j else pytest.mark.slow)
+        for i, name in enumerate(WHOLE)
+        for j, place in enumerate(PLACES)
+    ],
+)
+def test_only_the_correct_slope_of_a_whole_op_passes_wherever_it_is_used(name, place):
     value, rule, wrong_rules = WHOLE[name]
     A, B = np.random.default_rng(list((name + place).encode())).normal(size=(2, 3, 3))
 
@@ -209,15 +217,15 @@ def test_wherever_a_whole_op_stands_only_its_right_rule_passes(name, place):
 
     assert judge(whole_op(value, rule, B)) == (True, "quiet")
     for wrong in wrong_rules:
-        assert judge(whole_op(value, wrong, B)) in [(False, "wrong"), (False, "mistreats g")]
-    for g in MISTREATED:
-        assert judge(whole_op(value, rule, B, g)) == (False, "mistreats g")
+        assert judge(whole_op(value, wrong, B)) in [(False, "wrong"), (False, "g incorrectly")]
+    for g in MISUSES_OF_G:
+        assert judge(whole_op(value, rule, B, g)) == (False, "g incorrectly")
 
 
 def test_the_operation_that_forgets_g_is_named_among_right_ones():
     double = WholeOp("double", lambda A: 2 * A, lambda y, A: (lambda g: 2 * g,))
     squares = WholeOp("squares", lambda A: (A**2).sum(), lambda y, A: (lambda g: 2 * A,))
-    with pytest.raises(AssertionError, match="squares mistreats g"):
+    with pytest.raises(AssertionError, match="squares uses the gradient g incorrectly"):
         gradcheck(lambda A: double(squares(double(A))), np.array([1.0, 2.0]))
 
 

@@ -1,4 +1,4 @@
-"""Layered models against a transcription of the definition, and what they refuse."""
+"""Layered models compared with their mathematical definition, and their errors for bad input."""
 
 import math
 import random
@@ -111,7 +111,7 @@ def test_repr_shows_sizes_activations_and_sign(backend):
         (lambda M: M(2, [1]).predict([]), ValueError, "empty"),
         (lambda M: M.from_matrices([([[1, 2], [3]], [0, 0])], "relu"), ValueError, "A_1, row 1"),
         (lambda M: M.from_matrices([([[1, 2]], [0, 0])], "relu"), ValueError, "transposed"),
-        (lambda M: M.from_matrices([([1, 2], [0])], "relu"), ValueError, "A_1, row 0"),
+        (lambda M: M.from_matrices([([1, 2], [0])], "relu"), ValueError, "Each row of A_1"),
         (lambda M: M.from_matrices([([["1"]], [0])], "relu"), TypeError, "A_1, row 0"),
         (lambda M: M.from_matrices([], "relu"), ValueError, "empty"),
     ],
@@ -121,7 +121,7 @@ def test_a_bad_setting_is_named(backend, build, error, words):
         build(backend)
 
 
-def test_a_neuron_refuses_the_wrong_number_or_kind_of_inputs():
+def test_a_neuron_rejects_the_wrong_number_or_kind_of_inputs():
     with pytest.raises(ValueError, match="3 inputs, but was given 2"):
         Neuron(3)([1, 2])
     with pytest.raises(TypeError):
@@ -135,6 +135,6 @@ def test_a_model_with_an_edited_neuron_is_not_converted_as_if_it_were_uniform():
         TensorMLP.from_mlp(model)
 
 
-def test_a_models_settings_cannot_be_changed_to_no_effect(backend):
+def test_assigning_to_a_fixed_setting_raises_an_error(backend):
     with pytest.raises(AttributeError, match="from_matrices"):
         backend(1, [1, 1]).activation = "relu"

@@ -1,4 +1,4 @@
-"""The losses: accurate in the tails, and strict about what they are given."""
+"""The loss functions are accurate for extreme inputs, and raise errors for invalid ones."""
 
 import math
 
@@ -52,16 +52,16 @@ def test_bce_finds_the_logits_behind_joined_sigmoids():
 
 
 @pytest.mark.parametrize("squash", ["softmax", "sigmoid", "tanh"])
-def test_a_loss_on_logits_refuses_what_is_already_squashed(squash):
+def test_a_loss_on_logits_rejects_outputs_that_are_already_bounded(squash):
     f, z = getattr(nn, squash), [20, 0, 0]
     values = f(list(map(Value, z))) if squash == "softmax" else [f(Value(x)) for x in z]
     for p in (values, f(Tensor(z)), stack([f(Tensor(z))]).T[:, 0], list(f(Tensor(z)))):
         for attempt in (nn.cross_entropy, lambda p, k: nn.bce_with_logits(p, [1, 0, 0])):
-            with pytest.raises(ValueError, match="already squashed"):
+            with pytest.raises(ValueError, match="already been through sigmoid"):
                 attempt(p, 0)
 
 
-def test_logits_that_only_pass_through_a_squash_are_accepted():
+def test_logits_computed_from_a_bounded_activation_are_accepted():
     a = Value(0)
     assert nn.cross_entropy([5 * nn.tanh(a), a / 2], 0).data == approx(math.log(2))
     assert nn.cross_entropy([nn.tanh(a), a], 0).data == approx(math.log(2))
@@ -82,12 +82,12 @@ def test_cross_entropy_takes_sequences_on_both_backends():
     gradcheck(lambda z: nn.cross_entropy(z, k), z)
 
 
-def test_one_head_picked_from_joined_heads_is_known_for_what_it_is():
+def test_a_slice_of_joined_outputs_is_traced_to_its_own_activation():
     z = Tensor([[40, 0]])
     heads = concatenate([sigmoid(z[:, :1]), z[:, 1:]], axis=1)
     assert bce(heads[:, 0], [0]) == 40
     assert nn.bce_with_logits(heads[:, 1], [0]).item() == approx(math.log(2))
-    with pytest.raises(ValueError, match="already squashed"):
+    with pytest.raises(ValueError, match="already been through sigmoid"):
         nn.bce_with_logits(heads[:, 0], [0])
 
 
@@ -99,7 +99,7 @@ def test_bce_uses_the_probability_it_was_given_though_the_logit_has_changed(node
 
 
 @pytest.mark.parametrize("loss", [mse, nn.hinge, nn.bce, nn.bce_with_logits, nn.cross_entropy])
-def test_an_empty_batch_is_refused(loss):
+def test_an_empty_batch_is_rejected(loss):
     for outputs in ([], Tensor([])):
         with pytest.raises(ValueError, match="empty"):
             loss(outputs, [])
@@ -123,12 +123,12 @@ def test_bce_finds_the_logit_behind_a_reshaped_sigmoid():
 
 
 @pytest.mark.parametrize("form", [list, np.array, Tensor])
-def test_arguments_in_scikit_learns_order_are_told_ours(form):
+def test_the_error_for_swapped_arguments_gives_the_correct_order(form):
     for loss, targets, outputs, words in [
         (bce, [0, 1], [0.25, 0.5], r"order is bce\(probabilities, targets\)"),
         (nn.bce_with_logits, [0, 1], [-2, 3], "targets come second"),
-        (nn.hinge, [-1, 1], [-2, 3], "After the scores"),
-        (nn.cross_entropy, [0, 1], [[1, 2], [3, 4]], "first a row of logits"),
+        (nn.hinge, [-1, 1], [-2, 3], r"hinge\(scores, signs\)"),
+        (nn.cross_entropy, [0, 1], [[1, 2], [3, 4]], r"cross_entropy\(logits, classes\)"),
     ]:
         with pytest.raises(ValueError, match=words):
             loss(form(targets), outputs)
@@ -136,7 +136,7 @@ def test_arguments_in_scikit_learns_order_are_told_ours(form):
 
 @pytest.mark.parametrize("form", [list, np.array, Tensor])
 @pytest.mark.parametrize("loss", [nn.mse, nn.hinge, bce, nn.bce_with_logits])
-def test_a_column_pairs_with_a_flat_vector_and_nothing_else_does(form, loss):
+def test_the_only_different_shapes_that_match_are_a_column_and_a_vector(form, loss):
     outputs, targets = [0.25, 0.5, 0.75], [1, -1, 1] if loss is nn.hinge else [1, 0, 1]
     column, wide = (np.tile(np.c_[outputs], n).tolist() for n in (1, 3))
     flat = loss(form(outputs), targets)

@@ -1,4 +1,4 @@
-"""Values, Tensors and NumPy's arrays in one formula: the graph is kept, or the mix is refused."""
+"""Mixing Values, Tensors and NumPy arrays either keeps the graph connected or raises an error."""
 
 import math
 import operator
@@ -35,7 +35,7 @@ def test_advice_suits_the_case():
     with pytest.raises(TypeError, match="inside a loss needs Values"):
         grad(lambda t: t.sum())(x)
     x.sum().backward()
-    with pytest.raises(TypeError, match=r"If it is data.*`y = p - \.\.\.`.*`p\.data -= ") as caught:
+    with pytest.raises(TypeError, match=r"If p is data.*`y = p - \.\.\.`.*`p\.data -= ") as caught:
         x -= 0.5
     assert "parameter" not in str(caught.value)
 
@@ -72,15 +72,15 @@ def test_softmax_written_with_numpy_works_inside_grad():
     assert [g.data for g in slopes] == pytest.approx([0.196612, -0.196612], abs=1e-6)
 
 
-def test_a_tensor_of_tensors_is_pointed_to_stack():
+def test_the_error_for_a_tensor_of_tensors_suggests_stack():
     a = Tensor(3)
-    with pytest.raises(TypeError, match="to join Tensors its stack"):
+    with pytest.raises(TypeError, match="To join Tensors, use stack"):
         Tensor([a * a, a])
     stack([a * a, a]).sum().backward()
     assert a.grad == 7
 
 
-def test_a_tensor_model_inside_grad_is_told_to_be_scalar():
+def test_the_error_for_a_tensor_model_inside_grad_suggests_a_scalar_model():
     model = TensorMLP.from_matrices([([[3]], [0])], "tanh")
     for x in (1.0, [1.0], np.ones(1)):
         with pytest.raises(TypeError, match=r"must be scalar, such as an MLP\.$"):

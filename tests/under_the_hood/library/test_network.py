@@ -16,7 +16,7 @@ def linear(*w):
 @given(
     st.lists(st.lists(st.sampled_from("xabcde"), min_size=1, max_size=3), min_size=5, max_size=5)
 )
-def test_random_graphs_run_by_the_rule(wiring):
+def test_random_graphs_follow_the_definition_of_delayed_edges(wiring):
     sources = dict(zip("abcde", wiring, strict=True))
     upstream = {name: set(sources.get(name, [])) for name in "xabcde"}
     for _ in range(5):

@@ -1,4 +1,4 @@
-"""What may come in as a number, and how a node shows its own."""
+"""Which inputs are accepted as numbers, and how a node is formatted."""
 
 import math
 from decimal import Decimal
@@ -49,7 +49,7 @@ def test_any_real_number_becomes_a_float(node, one):
         (-math.inf, ValueError),
     ],
 )
-def test_anything_else_is_refused(node, bad, error):
+def test_anything_else_is_rejected(node, bad, error):
     for attempt in (lambda: node(bad), lambda: node(1) * bad, lambda: tanh(bad)):
         with pytest.raises(error):
             attempt()

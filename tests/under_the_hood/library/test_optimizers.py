@@ -1,4 +1,4 @@
-"""The optimizers: PyTorch's steps, taken whole or not at all."""
+"""The optimizers take the same steps as PyTorch's, and a failed step changes no parameter."""
 
 import numpy as np
 import pytest
@@ -19,7 +19,7 @@ def test_adam_without_eps_names_it_when_a_gradient_is_zero(node):
     assert w.data == approx(0.5)
 
 
-def test_requires_grad_false_is_refused_and_true_is_harmless(backend):
+def test_requires_grad_false_is_rejected_and_true_is_harmless(backend):
     model = backend(1, [1], seed=0)
     (w, b), before = model.parameters(), model.matrices()
     optimizer = SGD([w, b], 0.1)
@@ -67,7 +67,7 @@ def test_large_tensors_are_updated_entry_by_entry_like_small_ones():
         lambda: Adam([Value(1)], betas=(1, 0.9)),
     ],
 )
-def test_an_optimizer_refuses_bad_settings(build):
+def test_an_optimizer_rejects_bad_settings(build):
     with pytest.raises((TypeError, ValueError), match="must"):
         build()
 
@@ -79,6 +79,7 @@ def test_an_optimizer_refuses_bad_settings(build):
         ("Adam", {"lr": 0.1, "eps": 0.01, "weight_decay": 0.1}),
     ],
 )
+@pytest.mark.slow
 def test_gradients_and_steps_match_pytorch(name, settings):
     torch = pytest.importorskip("torch")
     model = TensorMLP(2, [3, 2], seed=0)

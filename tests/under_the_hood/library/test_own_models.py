@@ -1,4 +1,4 @@
-"""Users' own models and subclasses: what works with them, and what says that it cannot."""
+"""Custom models and subclasses: what supports them, and the errors from what does not."""
 
 import copy
 import pickle
@@ -32,7 +32,7 @@ class SpeltOnTensors(TensorModel):
 
 @pytest.mark.parametrize("kind", [Spelt, SpeltOnTensors])
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda m: pickle.loads(pickle.dumps(m))])
-def test_a_model_that_spells_out_an_mlp_trains_like_one_and_copies(kind, clone):
+def test_a_hand_written_mlp_trains_like_the_built_in_one_and_can_be_copied(kind, clone):
     original, mlp = kind(random.Random(3)), MLP(2, [3, 1], seed=3)
     model, before = clone(original), np.ravel(original.predict(X))
     assert train(model, batch_size=2, seed=0) == approx(train(mlp, batch_size=2, seed=0), 1e-12)
@@ -79,7 +79,7 @@ def subclasses(backend):
     return [Skip(2, [1]), Extra(2, [1]), with_own_layer, with_a_layer_twice, Spelt(0)]
 
 
-def test_what_reads_only_weights_refuses_a_model_with_more_to_it(backend, tmp_path):
+def test_functions_that_read_only_weights_reject_a_customized_model(backend, tmp_path):
     for model in subclasses(backend):
         attempts = [save, lambda m, _: TensorMLP.from_mlp(m), lambda m, _: verify(m, X, Y, mse)]
         attempts += [lambda m, _: Network.from_mlp(m)] * (
@@ -126,12 +126,12 @@ def test_a_layers_settings_can_be_changed_on_both_backends(backend, relu):
     assert list(model.predict([-5, 5])) == [0, 6]
 
 
-def test_a_layers_bias_sign_cannot_be_set_to_what_is_no_sign(backend):
+def test_a_layers_bias_sign_must_be_plus_or_minus_one(backend):
     with pytest.raises(ValueError, match="bias_sign"):
         backend(1, [1]).layers[0].bias_sign = 0
 
 
-def test_a_class_without_the_right_base_is_told_which_to_use():
+def test_the_error_for_a_wrong_base_class_names_the_right_one():
     class NoBase:
         def parameters(self):
             return [Value(0)]
@@ -200,7 +200,7 @@ def test_an_inner_model_may_be_given_several_tensors():
 
 
 @pytest.mark.parametrize("cut", [lambda y: y.data, lambda y: y.detach()])
-def test_a_forward_that_cuts_the_graph_is_refused(backend, cut):
+def test_a_forward_that_cuts_the_graph_is_rejected(backend, cut):
     model = type("Cut", (backend,), {"forward": lambda m, x: cut(backend.forward(m, x))})(2, [1])
     with pytest.raises(ValueError, match="nothing would be learned"):
         train(model)
@@ -221,7 +221,7 @@ def test_a_loss_that_edits_its_targets_does_not_edit_the_data():
     assert y.tolist() == [1] * 5
 
 
-def test_only_the_methods_that_a_model_computes_with_make_it_your_own(tmp_path):
+def test_a_subclass_is_custom_only_if_it_overrides_a_method_that_computes(tmp_path):
     save(type("Mine", (MLP,), {"run": print})(1, [1]), tmp_path / "model.json")
     with pytest.raises(ValueError, match="pickle"):
         save(type("Mine", (MLP,), {"predict": print})(1, [1]), tmp_path / "model.json")

@@ -1,4 +1,4 @@
-"""Users' own `Op`s and `WholeOp`s, and the slips that are made in them."""
+"""Custom `Op`s and `WholeOp`s, and common mistakes in them."""
 
 import functools
 import math
@@ -50,7 +50,7 @@ def test_a_slope_may_come_from_numpy():
     assert (x.grad, type(x.grad)) == (12, float)
 
 
-def test_an_operand_too_many_is_refused_and_not_written_to():
+def test_an_extra_operand_raises_an_error_and_is_not_overwritten():
     a, b = np.ones(2), np.ones(2)
     with pytest.raises(TypeError, match="takes 1"):
         nn.exp(a, b)
@@ -85,7 +85,7 @@ def test_comparisons_in_a_users_formula_count_as_one_and_zero(node):
     assert steps(np.array([2, 0.5])).tolist() == [2, 1]
 
 
-def test_micrograds_way_to_add_an_operation_is_pointed_to_op():
+def test_the_error_for_an_operation_in_micrograds_style_suggests_op():
     for kind in (Value, Tensor):
         with pytest.raises(TypeError, match=r"Op\(name"):
             kind(20.0, (kind(3),), "exp")
@@ -116,7 +116,7 @@ def test_a_whole_op_of_your_own_is_differentiated_and_checked():
         (lambda y, a, b: (lambda g: g @ b, lambda g: a.T @ g), "Slope 0 of product"),
     ],
 )
-def test_a_slip_in_a_whole_op_is_named(slopes, words):
+def test_a_mistake_in_a_whole_op_is_named(slopes, words):
     with pytest.raises((TypeError, ValueError), match=words):
         product(slopes)(Tensor(np.ones((2, 3))), Tensor(np.ones((3, 4)))).sum().backward()
 

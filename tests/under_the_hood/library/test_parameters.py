@@ -1,4 +1,4 @@
-"""A model's leaves are found wherever they are, or the model is refused."""
+"""A model's parameters are found wherever they are stored, or else an error is raised."""
 
 import logging
 import threading
@@ -17,7 +17,7 @@ from micrograd_nn.tensor import Tensor, TensorModel, concatenate
 
 
 @pytest.mark.parametrize("compute", [lambda m, w: 0.1 * w, lambda m, w: [-m.b]])
-def test_a_weight_computed_in_init_is_refused_before_any_loop(node, compute):
+def test_a_weight_computed_in_init_is_rejected_before_any_loop(node, compute):
     class Mine(Model):
         def __init__(self):
             self.b = node(0)
@@ -77,7 +77,7 @@ def test_a_leaf_is_found_inside_any_object(node):
     assert sorted(p.item() for p in model.parameters()) == [1, 2, 3]
 
 
-def test_a_leaf_on_the_class_is_refused(node):
+def test_a_leaf_on_the_class_is_rejected(node):
     for bases, attributes in [((), {"w": [node(1)]}), ((type("Mixin", (), {"w": node(1)}),), {})]:
         with pytest.raises(TypeError, match="__init__"):
             type("Mine", (*bases, Model), attributes)
@@ -119,7 +119,7 @@ def test_a_parameter_added_by_a_subclass_of_neuron_is_found():
     assert layer.parameters()[-1] is layer.neurons[0].leak
 
 
-def test_plain_numbers_in_place_of_parameters_are_told_what_to_write(backend):
+def test_the_error_for_a_plain_number_as_a_parameter_gives_the_fix(backend):
     with pytest.raises((TypeError, AttributeError), match=r"\.data"):
         backend(2, [1]).layers[0].b = np.ones(1)
     for name, numbers in [("w", [1, 1]), ("w", [Value(1), 1.0]), ("b", 0.5)]:
@@ -132,7 +132,7 @@ def test_plain_numbers_in_place_of_parameters_are_told_what_to_write(backend):
 
 
 @pytest.mark.parametrize(("base", "leaf"), [(Model, Value), (TensorModel, Tensor)])
-def test_a_weight_computed_outside_forward_is_refused_but_a_kept_result_is_not(base, leaf):
+def test_a_weight_computed_outside_forward_is_rejected_but_a_kept_result_is_not(base, leaf):
     class Mine(base):
         def forward(self, x):
             self.last = self.w * (x[0] if base is Model else x[:, 0]) + self.b

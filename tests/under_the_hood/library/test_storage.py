@@ -1,4 +1,4 @@
-"""Model files: exact, forgiving of editors, clear about damage, and never half written."""
+"""Model files are exact, survive text editors, give clear errors and are never half written."""
 
 import copy
 import json
@@ -55,8 +55,8 @@ def test_a_file_from_a_windows_editor_loads(path, encoding):
 @pytest.mark.parametrize(
     ("words", "content"),
     [
-        ("cut off", TEXT[:150]),
-        ("cut off", ""),
+        ("incomplete", TEXT[:150]),
+        ("incomplete", ""),
         ("not JSON text", "\x80\x04\x95"),
         ("not a model file", '{"name": "other"}'),
         ("not a model file", "[[[[1]], [0]]]"),
@@ -134,7 +134,7 @@ def test_a_network_pickled_by_release_0_1_opens_whole(path):
 def test_a_users_model_and_optimizer_pickled_by_release_0_2_open_whole(
     name, first_grad, later_loss
 ):
-    """Each holds a user's Op, a kept result and the optimizer's memory: see stored_models.py."""
+    """Each holds a custom Op, a stored result and the optimizer's state: see stored_models.py."""
     opened = pickle.loads((MODELS / f"release_0_2_{name}.pickle").read_bytes())
     for model, optimizer in (pickle.loads(pickle.dumps(opened)), opened):
         model.zero_grad()
@@ -166,13 +166,13 @@ def test_a_file_of_format_2_opens_with_its_column_names():
 
 
 @pytest.mark.parametrize("columns", ['["age"]', '"age"', '["age", 1]', "{}"])
-def test_column_names_that_do_not_fit_are_refused(path, columns):
+def test_column_names_that_do_not_fit_are_rejected(path, columns):
     path.write_text(TEXT.replace('"version": 1', f'"version": 2, "columns": {columns}'))
     with pytest.raises(ValueError, match=r"columns.*2 names"):
         load(path)
 
 
-def test_a_model_that_load_would_refuse_is_not_saved(path):
+def test_a_model_that_load_would_reject_is_not_saved(path):
     path.write_text(TEXT)
     pruned, filled, lopsided = MLP(2, [3, 1]), TensorMLP(2, [3, 1]), MLP(2, [3, 1])
     pruned.layers[0].neurons.pop()
@@ -196,9 +196,7 @@ def test_a_read_only_file_is_kept(path):
     assert path.read_text() == TEXT
 
 
-def test_the_draft_lies_beside_the_target_and_so_gets_an_ordinary_files_permissions(
-    path, monkeypatch
-):
+def test_the_temporary_file_is_beside_the_target_and_gets_ordinary_permissions(path, monkeypatch):
     drafts, replace = [], os.replace
     monkeypatch.setattr(os, "replace", lambda a, b: (drafts.append(a), replace(a, b)))
     save(MLP(1, [1]), path)

@@ -1,10 +1,10 @@
-"""Users' tables: lists, arrays and frames give one result, and a bad cell is named."""
+"""Lists, arrays and DataFrames give the same result, and an error names any invalid entry."""
 
 import math
+from importlib import import_module
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
 from pytest import approx
 from small_fit import X, Y, train
@@ -45,16 +45,12 @@ def test_a_masked_cell_is_missing(backend):
         backend(2, [1]).predict(np.ma.masked_equal(X, 3))
 
 
-def test_dates_and_durations_beside_numbers_are_refused():
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_dates_and_durations_beside_numbers_are_rejected(library):
     days = np.array(["2020-01-01", "2020-01-03"], "datetime64[ns]")
     for column in (days, days - days[0], days.astype("datetime64[D]")):
-        frame = pl.DataFrame({"size": [0.5, 1.5], "when": column})
+        frame = import_module(library).DataFrame({"size": [0.5, 1.5], "when": column})
         for kind in (MLP, TensorMLP):
-            for table in (
-                frame,
-                frame["when"],
-                column,
-                pd.DataFrame({"size": [0, 1], "when": column}),
-            ):
+            for table in (frame, frame["when"], column):
                 with pytest.raises(TypeError, match="row 0"):
                     kind(np.ndim(column) + hasattr(table, "columns"), [1]).predict(table)

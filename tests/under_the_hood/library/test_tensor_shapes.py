@@ -1,4 +1,4 @@
-"""Tensor's shape operations against arrays of Values, on which NumPy just loops."""
+"""Tensor's shape operations, compared with the same operations on NumPy arrays of Values."""
 
 import functools
 import tracemalloc
@@ -156,7 +156,7 @@ def test_picking_a_row_makes_no_array_of_the_whole_size():
 
 
 @pytest.mark.parametrize("b", [np.zeros((3, 1)), 0.5, [0.5], np.zeros((1, 3))])
-def test_a_bias_of_another_shape_is_refused_with_a_remedy_that_works(b):
+def test_a_bias_of_another_shape_is_rejected_with_a_remedy_that_works(b):
     layer = TensorLayer(2, 3, "identity")
     layer.b.data = b
     with pytest.raises(ValueError, match=r"one number for each neuron.*np\.full\(3, 0\.5\)"):

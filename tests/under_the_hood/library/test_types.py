@@ -1,6 +1,6 @@
 """A user's type checker sees the real types."""
 
-from mypy import api
+import pytest
 
 PROGRAM = """
 from typing import assert_type
@@ -43,7 +43,10 @@ MLP(2, 4)  # type: ignore[arg-type]
 """
 
 
+@pytest.mark.slow
 def test_mypy_accepts_a_users_program_and_knows_what_each_call_returns(project, monkeypatch):
+    from mypy import api
+
     monkeypatch.chdir(project)
     report, _, status = api.run(["--strict", "--config-file=", "-c", PROGRAM])
     assert status == 0, report

@@ -16,7 +16,7 @@ def test_a_warning_about_our_code_is_an_error(module):
         warn_from(module)
 
 
-def test_so_is_an_overflow_that_numpy_reports():
+def test_a_numpy_overflow_warning_is_an_error():
     with pytest.raises(RuntimeWarning):
         np.exp(1000.0)
 
