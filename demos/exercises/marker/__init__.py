@@ -1,5 +1,5 @@
-"""What is behind `marking.py`. Its `mark` needs only `verdicts`.
+"""The code behind `marking.py`. The function `mark` needs only `verdicts`.
 
-For work that is handed in, `command` finds the files and prints the table. `processes` starts a
-Python for each, in which `submission` runs the file, with the help of `notebooks`.
+For submitted work, `command` finds the files and writes the table. `processes` starts a new Python
+for each file, in which `submission` runs the file (using `notebooks`) and decides the verdict.
 """

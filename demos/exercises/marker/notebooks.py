@@ -1,5 +1,6 @@
-"""Runs a notebook's cells in IPython, as Jupyter does, but without a shell or an installer."""
+"""Runs a notebook's cells in IPython, as Jupyter does, but skips shell commands and installers."""
 
+import re
 import sys
 from typing import Any
 from unittest.mock import AsyncMock, MagicMock
@@ -12,12 +13,12 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magics.execution import Timer
 from IPython.utils.text import SList
 
-# What only the browser or Colab has. Each takes any call, and does nothing. It is by
-# `pyodide_kernel` that the lessons' `start` and `show` know that they are in a notebook.
-STAND_INS = {name: AsyncMock() for name in ("piplite", "micropip")}
-STAND_INS |= {name: MagicMock() for name in ("pyodide_kernel", "google", "google.colab")}
+# Mocks of the modules that only JupyterLite or Colab has. They accept any call, and do nothing.
+# `pyodide_kernel` tells the lessons' `start` and `show` that they are running in a notebook.
+BROWSER = {"piplite": AsyncMock(), "micropip": AsyncMock(), "pyodide_kernel": MagicMock()}
+COLAB = {"google": MagicMock(), "google.colab": MagicMock()}
 
-# The magics that can matter to an answer. The others, such as %pip, %%bash and %debug, do nothing.
+# The magics that can affect an answer. The others, such as %pip, %%bash and %debug, do nothing.
 MAGICS = {"time", "timeit", "prun", "capture", "run", "pylab", "macro", "reset", "xdel", "who_ls"}
 MAGICS |= {"cd", "pwd", "pushd", "popd", "env", "set_env", "writefile", "file"}
 
@@ -30,7 +31,7 @@ class Compiler(CachingCompiler):  # type: ignore[misc]
 
 
 class Quiet(DisplayHook):  # type: ignore[misc]
-    """It keeps a cell's result as `_`, but draws and prints nothing."""
+    """Stores a cell's result as `_`, but does not display it."""
 
     def write_output_prompt(self) -> None:
         pass
@@ -49,7 +50,7 @@ class Shell(InteractiveShell):  # type: ignore[misc]
         return super().run_cell_magic(magic_name, line, cell) if self.runs(magic_name) else None
 
     def runs(self, name: str) -> bool:
-        """Is this magic one of those above, or the notebook's own?"""
+        """Is this magic in `MAGICS`, or defined by the notebook itself?"""
         found = [magics.get(name) for magics in self.magics_manager.magics.values()]
         return name in MAGICS or any(getattr(f, "__module__", "") == "__main__" for f in found)
 
@@ -71,18 +72,21 @@ class Shell(InteractiveShell):  # type: ignore[misc]
     showsyntaxerror = showindentationerror = showtraceback
 
 
-def run_cells(cells: list[Names]) -> tuple[Names, dict[int, BaseException]]:
-    """The names that they define, and each failed cell's error. The cells after it still run."""
-    sys.modules.update(STAND_INS)
-    timed = Timer.timeit  # %timeit would spend seconds on its loop, so one round stands for all
+def run_cells(cells: list[Names]) -> tuple[Names, list[BaseException]]:
+    """The names that the cells define, and their errors. A failed cell does not stop the rest."""
+    sys.modules.update(BROWSER)
+    timed = Timer.timeit  # %timeit would spend seconds on its loop, so we run the loop only once
     Timer.timeit = lambda timer, number: number * timed(timer, 1)
     shell = Shell.instance(compiler_class=Compiler, displayhook_class=Quiet)
-    failures = {}
+    failures = []
     for number, cell in enumerate(cells, start=1):
         if cell["cell_type"] == "code":
+            # An indented import is usually a test of whether this is Colab, so it has to fail.
+            if re.search(r"(?m)^(from|import) google\.colab", cell["source"]):
+                sys.modules.update(COLAB)
             shell.compile.cell = number
             shell.execution_count = cell.get("execution_count") or shell.execution_count  # Out[7]
             result = shell.run_cell(cell["source"], store_history=True)
             if error := result.error_before_exec or result.error_in_exec:
-                failures[number] = error
+                failures.append(error)
     return shell.user_ns, failures

@@ -1,4 +1,4 @@
-"""Gives each file a Python of its own, so that nothing it does by accident stops the marking."""
+"""Runs each file in its own Python process, so that no accident in a file stops the marking."""
 
 import faulthandler
 import json
@@ -11,80 +11,93 @@ import time
 from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from threading import Event
 from typing import NamedTuple, NoReturn
 
-from .submission import Submission
-from .verdicts import NOT_YET, verdict
+from .submission import NotMarked, Submission
+from .verdicts import explained
 
 MAX_OUTPUT, MAX_MEMORY = 50_000_000, 4_000_000_000  # in bytes
 ENVIRONMENT = {
-    "PYTHONUTF8": "1",  # as in Colab and the browser, so that Windows too can print ∂
+    "PYTHONUTF8": "1",  # as in Colab and the browser, so that Windows can also print ∂
     "PYTHONIOENCODING": "utf-8",
     "PYTHONBREAKPOINT": "0",
     "MPLBACKEND": "agg",  # a plot opens no window
+    "OPENBLAS_NUM_THREADS": "1",  # with one thread per core, NumPy can exceed MAX_MEMORY
+    "OMP_NUM_THREADS": "1",
     "PIP_DRY_RUN": "1",  # pip installs nothing, even if Python code starts it
     "PIP_NO_INDEX": "1",
 }
-cancelled = Event()  # once it is set, every process is ended
+cancelled = Event()  # setting this stops every process
 
 
 class Result(NamedTuple):
-    verdict: str
-    notes: list[str]
+    verdict: str  # "correct", "wrong" or "not marked"
+    reason: str
+    notes: tuple[str, ...] = ()
 
 
-def mark_in_a_process(file: Path, options: Namespace, *, one_of_many: bool) -> Result:
-    """One of many runs in a copy of its folder, so that what it writes harms no other."""
-    with TemporaryDirectory(ignore_cleanup_errors=True) as name:
-        report, output = Path(name, "report"), Path(name, "output")
-        if one_of_many:
-            file = copy_of(file, Path(name, "copy", file.parent.name), options.path)
-        command = [sys.executable, str(Path(__file__).parents[1] / "marking.py"), str(file)]
-        for option in ("exercise", "check", "seed", "seconds"):
-            if value := getattr(options, option):
-                command.append(f"--{option}={value}")
-        with output.open("wb") as printed:
-            process = subprocess.Popen(
-                [*command, f"--report={report}"],
-                stdin=subprocess.DEVNULL,
-                stdout=printed,
-                stderr=printed,
-                env=os.environ | ENVIRONMENT | {"IPYTHONDIR": name},
-                start_new_session=True,
-            )
-        if reason := watch(process, output, options.seconds):
-            return Result(NOT_YET + reason, [])
-        if not one_of_many:
-            print(output.read_text("utf-8", errors="replace"), end="")
-        if not report.exists():
-            reason = (
-                f"It ended Python with exit status {process.returncode}, by os._exit or a crash."
-            )
-            return Result(NOT_YET + reason, [])
+def mark_in_a_process(file: Path, options: Namespace) -> Result:
+    scratch = Path(mkdtemp())
+    try:
+        return run(file, options, scratch)
+    except Exception as error:  # such as a full disk, which must not cost the whole table
+        return Result("not marked", our_fault(error))
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)  # on Windows, it may still be in use
+
+
+def run(file: Path, options: Namespace, scratch: Path) -> Result:
+    report, output = scratch / "report", scratch / "output"
+    command = [sys.executable, str(Path(__file__).parents[1] / "marking.py"), f"--report={report}"]
+    for option in ("exercise", "check", "seed", "seconds"):
+        if value := getattr(options, option):
+            command.append(f"--{option}={value}")
+    if file.parent == options.path:
+        command.append("--among-classmates")
+    is_alone = file == options.path
+    with output.open("wb") as printed:
+        process = subprocess.Popen(
+            [*command, file if is_alone else copy_of(file, options.path, scratch / "copy")],
+            stdin=subprocess.DEVNULL,
+            stdout=printed,
+            stderr=printed,
+            env=os.environ | ENVIRONMENT | {"IPYTHONDIR": str(scratch)},
+            start_new_session=True,
+        )
+    reason = watch(process, output, options.seconds)
+    if is_alone and not reason:
+        print(output.read_text("utf-8", errors="replace"), end="")
+    if report.exists() and not reason:
         return Result(*json.loads(report.read_text("utf-8")))
+    reason = reason or f"It ended Python with exit status {process.returncode}."
+    if (scratch / "trying").exists():  # the check had called the answer, and never finished
+        return Result("wrong", reason)
+    return Result("not marked", f"{reason}\nThis happened outside the check. Run it yourself.")
 
 
-def copy_of(file: Path, folder: Path, whole_class: Path) -> Path:
-    """The file, in a copy of its folder. Copying every classmate's notebook would be quadratic."""
+def copy_of(file: Path, whole_class: Path, copy: Path) -> Path:
+    """Copy the student's folder, so that whatever the file writes affects no other student."""
 
     def left_out(where: str, names: list[str]) -> list[str]:
-        are_classmates = Path(where) == whole_class
+        are_classmates = Path(where) == whole_class  # their notebooks would make copying slow
         return [
             name
             for name in names
-            if name.startswith((".", "__py"))
+            if name.startswith((".", "__pycache__"))
             or (are_classmates and name.endswith(".ipynb") and name != file.name)
         ]
 
-    with suppress(shutil.Error):  # it has copied all that can be read
-        shutil.copytree(file.parent, folder, ignore=left_out)
-    return folder / file.name
+    name = file.relative_to(whole_class)
+    folder = name.parts[0] if len(name.parts) > 1 else ""
+    with suppress(shutil.Error):  # raised at the end, after all readable files have been copied
+        shutil.copytree(whole_class / folder, copy / folder, ignore=left_out)
+    return copy / name
 
 
 def watch(process: subprocess.Popen[bytes], output: Path, seconds: float) -> str:
-    """Wait for its end. If it has to be stopped, say why."""
+    """Wait until the process ends. If it has to be stopped, return the reason."""
     deadline = time.monotonic() + seconds
     try:
         while True:
@@ -98,25 +111,34 @@ def watch(process: subprocess.Popen[bytes], output: Path, seconds: float) -> str
     finally:
         if sys.platform != "win32":
             with suppress(OSError):
-                os.killpg(process.pid, signal.SIGKILL)  # with any processes that it started
+                os.killpg(process.pid, signal.SIGKILL)  # and any processes that it started
         process.kill()
         process.wait()
 
 
 def mark_in_this_process(options: Namespace) -> NoReturn:
-    """The other side: what the new Python does."""
-    faulthandler.dump_traceback_later(options.seconds + 10, exit=True)  # if its watcher is gone
+    """This is what the new process does."""
+    faulthandler.dump_traceback_later(options.seconds + 10, exit=True)  # in case `watch` is gone
     if sys.platform == "linux":
         import resource
 
         with suppress(ValueError):  # there is a lower limit already
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
-    asked = options.check or options.exercise
-    submission = Submission(options.path, asked, options.seed)
-    result = Result(verdict(submission.judge), submission.notes)
-    if submission.task != asked:
-        result.notes.insert(0, f"Marked as exercise {submission.task}.")
-    options.report.write_text(json.dumps(result), "utf-8")
-    with suppress(Exception):  # it may have closed this
+    submission = Submission(options)
+    try:
+        mistake = submission.judge()
+        result = ("wrong", explained(mistake)) if mistake else ("correct", "")
+    except NotMarked as reason:
+        result = "not marked", str(reason)
+    except Exception as error:  # `judge` catches the student's errors, so this one is not theirs
+        result = "not marked", our_fault(error)
+    if submission.task != (options.check or options.exercise):
+        submission.notes.insert(0, f"Marked as exercise {submission.task}.")
+    options.report.write_text(json.dumps([*result, submission.notes]), "utf-8")
+    with suppress(Exception):  # the file may have closed stdout
         sys.stdout.flush()
-    os._exit(0)  # without waiting for any thread that it left running
+    os._exit(0)  # do not wait for any thread that the file left running
+
+
+def our_fault(error: Exception) -> str:
+    return f"Fix this error in your setup or check, and mark again. {type(error).__name__}: {error}"

@@ -1,4 +1,4 @@
-"""Which exercise an answer belongs to, and what to tell its author."""
+"""Finds the exercise that an answer belongs to, and builds the message for its author."""
 
 import reprlib
 import runpy
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from checks.cases import Function, Mistake, Names, rng
 
-# An exercise is known by the name that it asks you to define.
+# The marker recognizes an exercise by the name that the exercise asks you to define.
 EXERCISES = {
     "gradients": 1,
     "slopes": 2,
@@ -32,7 +32,7 @@ Task = int | Path  # an exercise's number, or the file that holds a teacher's ow
 
 
 def identify(answer: object, names: Names) -> tuple[int, Names]:
-    """The exercise that this answers, and the names to mark: it, and the helpers beside it."""
+    """The exercise's number, and the names to check: the answer and the student's other names."""
     own_name = getattr(answer, "__name__", reprlib.repr(answer))
     name = next((name for name in EXERCISES if names.get(name, ...) is answer), own_name)
     if name not in EXERCISES:
@@ -41,29 +41,41 @@ def identify(answer: object, names: Names) -> tuple[int, Names]:
 
 
 def check_of(task: Task, seed: int = 0) -> Function:
-    """The task's `check(names)`, ready to draw the random cases of this seed."""
+    """The task's function `check(names)`, with its random cases seeded."""
     rng.seed(seed)
     if isinstance(task, Path):
-        check: Function = runpy.run_path(str(task), run_name="homework")["check"]
+        names = runpy.run_path(str(task), run_name="homework")
     else:
-        check = import_module(f"checks.check_{task:02}").check
+        names = vars(import_module(f"checks.check_{task:02}"))
+    if "check" not in names:
+        raise NameError(f"{task} must define check(names)")
+    check: Function = names["check"]
     return check
 
 
-def verdict(attempt: Callable[[], object]) -> str:
-    """`CORRECT` if the attempt raises nothing. It is all ASCII, which any terminal can print."""
+def error_in(attempt: Callable[[], object]) -> BaseException | None:
     try:
         attempt()
-    except (Exception, SystemExit) as error:  # a sys.exit(0) in the answer is not a pass
-        text = "\n  ".join([NOT_YET + hint_for(error), *getattr(error, "__notes__", [])])
-        return text.encode("ascii", "backslashreplace").decode()
-    return CORRECT
+    except (Exception, SystemExit) as error:  # an answer must not pass by calling sys.exit(0)
+        return error
+    return None
+
+
+def verdict(attempt: Callable[[], object]) -> str:
+    """`CORRECT` if the attempt raises no error. The text is ASCII, which any terminal can print."""
+    text = CORRECT if (error := error_in(attempt)) is None else NOT_YET + explained(error)
+    return text.encode("ascii", "backslashreplace").decode()
+
+
+def explained(error: BaseException) -> str:
+    """A hint, followed by the case that failed."""
+    return "\n  ".join([hint_for(error), *getattr(error, "__notes__", [])])
 
 
 def hint_for(error: BaseException) -> str:
     if isinstance(error, Mistake):
         return str(error)
-    where = "Your answer cannot be used"
+    where = "Invalid Python" if isinstance(error, SyntaxError) else "Your answer cannot be used"
     for frame, line in reversed([*traceback.walk_tb(error.__traceback__)]):
         module, file = frame.f_globals.get("__name__"), frame.f_code.co_filename
         if module in ("__main__", "submission", "homework"):
@@ -73,8 +85,4 @@ def hint_for(error: BaseException) -> str:
             is_named = module == "homework" or file.startswith("cell ")
             where = f"Line {line}{f' of {Path(file).name}' if is_named else ''} failed"
             break
-    return f"{where}. {described(error)}"
-
-
-def described(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}"
+    return f"{where}. {type(error).__name__}: {error}"

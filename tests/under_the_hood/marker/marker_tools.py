@@ -1,4 +1,4 @@
-"""What the tests of the exercises and of their marker share."""
+"""Helpers for the tests of the exercises and of the marker."""
 
 import csv
 import io
@@ -15,14 +15,16 @@ ROOT = Path(__file__).parents[3]
 FOLDER = ROOT / "demos" / "exercises"
 EXERCISES = sorted(FOLDER.glob("[0-9]*.py"))
 README = (FOLDER / "README.md").read_text("utf-8")
-SNIPPET, HOMEWORK = re.findall(r"(?s)```python\n(.*?)```", README)
+TEACHERS = (ROOT / "docs" / "teachers.md").read_text("utf-8")
+(SNIPPET,) = re.findall(r"(?s)```python\n(.*?)```", README)
+LECTURE, HOMEWORK, NBGRADER = re.findall(r"(?s)```py\n(.*?)```", TEACHERS)  # each one is a file
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
 IMPORTS = """\
 import math, sys, numpy as np, micrograd_nn as lib
 from micrograd_nn.tensor import Tensor
 """
 slow = pytest.mark.slow
-FIRST = "first"  # in place of the text to replace: make this the function's first line
+FIRST = "first"  # pass this as `old` to insert `new` as the function's first line
 
 
 def solution(number):
@@ -47,17 +49,32 @@ def hand_in(path, *options):
     return python(FOLDER / "marking.py", path, *options)
 
 
-def marks(folder, *options):
+def marks(folder, *options, **environment):
     """The table for this folder, as {file: (verdict, reason)}."""
-    done = hand_in(folder, *options)
+    done = python(FOLDER / "marking.py", folder, *options, **environment)
     assert done.returncode == 0, done.stderr
-    header, *rows = csv.reader(io.StringIO(done.stdout.removeprefix("\ufeff")))
+    return table_in(done.stdout)
+
+
+def table_in(text):
+    header, *rows = csv.reader(io.StringIO(text.removeprefix("\ufeff")))
     assert header == ["file", "verdict", "reason"]
     return {file: (verdict, reason) for file, verdict, reason in rows}
 
 
+def write(folder, files):
+    """Create these files. A list of cells becomes a notebook."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, list):
+            save_notebook(folder / name, content)
+        else:
+            (folder / name).write_text(content, "utf-8")
+    return folder
+
+
 def save_notebook(file, sources, as_lines=True):
-    """JupyterLite saves a cell's source as one string, and the others as a list of lines."""
+    """JupyterLite saves a cell's source as one string, and other programs as a list of lines."""
     blank = {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": []}
     cells = [blank | {"source": s.splitlines(True) if as_lines else s} for s in sources]
     cells.insert(0, {"cell_type": "markdown", "metadata": {}, "source": "My answer: ∂y/∂a"})

@@ -1,83 +1,133 @@
-"""A folder of submissions gives a table of marks, for an exercise or a teacher's own homework."""
+"""A folder of submissions gives a table with a row for every file, and no false verdict."""
 
-import csv
 import os
-import re
-import shlex
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from importlib.util import find_spec
 
-import jupytext
 import pytest
 from marker_tools import (
     ENVIRONMENT,
-    EXERCISES,
     FIRST,
     FOLDER,
-    HOMEWORK,
-    README,
+    ROOT,
     edited,
     hand_in,
     marks,
     python,
-    save_notebook,
+    slow,
     solution,
+    table_in,
+    write,
 )
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="for Linux's signals, limits and names")
+RIGHT, WRONG = solution(1), "def gradients(a, b):\n    return b + 1, a\n"
+BROKEN = "raise RuntimeError('this installation is broken')"
+ON_COLAB = """\
+try:
+    import google.colab
+    ON_COLAB = True
+except ImportError:
+    ON_COLAB = False
+if ON_COLAB:
+    import os
+    os.chdir("/content/drive/MyDrive/course")
+"""
+OR_EXIT = "try:\n    open('points.txt')\nexcept OSError:\n    raise SystemExit('No data.')\n"
+NO_CODE, HELPER = "It is not a script or a notebook", "It does not define `gradients`"
+
+# Each file's content, its verdict, and a part of its reason.
+CLASS = {
+    # Canvas puts all the files side by side, and renames them.
+    "ann_1_2_hw.ipynb.py": (RIGHT, "correct", ""),
+    "bo_3_4_hw.ipynb.pdf": ("%PDF-1.4", "not marked", NO_CODE),
+    "cy_5_6_hw.py.zip": ("PK", "not marked", NO_CODE),
+    "di_7_8_hw.py": (f"import tools\n{RIGHT}", "not marked", "No module named 'tools'"),
+    "di_7_9_tools.py": ("import sys\nprint(sys.argv[1])", "not marked", HELPER),
+    "ed_1_3_hw.py": (OR_EXIT + RIGHT, "not marked", "No data."),
+    "fay_1_4_hw.py": (f"{RIGHT}1 / 0", "correct", "Part of the file did not run"),
+    "gus_1_5_hw.py": (f"1 / 0\n{RIGHT}", "wrong", "Line 1 failed. ZeroDivisionError"),
+    "hal_1_6_HW.PY": (WRONG, "wrong", "slopes of u"),
+    "ivo_1_7_exported.py": (f"!pip install x\nget_ipython().system('ls')\n{RIGHT}", "correct", ""),
+    # A classmate's file does not replace a module of the course, or one of Python's.
+    "common.py": ("1 / 0", "not marked", HELPER),
+    "statistics.py": ("1 / 0", "not marked", HELPER),
+    "ida.py": (f"import statistics\nfrom common import start\n{RIGHT}", "correct", ""),
+    # Moodle gives each student a folder. There, the student's own files come first.
+    "Jo Li_7_assignsubmission_file/week3/hw.ipynb.json": ([ON_COLAB + RIGHT], "correct", ""),
+    "kim/code/hw.py": (f"open('../data.txt').close()\n{RIGHT}", "correct", ""),
+    "kim/data.txt": ("7", "not marked", NO_CODE),
+    "lu/hw.py": ("from test import gradients", "correct", ""),
+    "lu/test.py": (RIGHT, "correct", ""),
+    "mo/hw.py": ("from micrograd.engine import gradients", "correct", ""),
+    "mo/micrograd/__init__.py": ("", "not marked", HELPER),
+    "mo/micrograd/engine.py": (RIGHT, "correct", ""),
+}
+HIDDEN = [".DS_Store", "lu/.ipynb_checkpoints/hw.py", "lu/__pycache__/a.pyc", "__MACOSX/._hw.py"]
 
 
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, "utf-8")
-    return folder
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    files = {name: content for name, (content, _, _) in CLASS.items()}
+    folder = write(tmp_path_factory.mktemp("class"), files | dict.fromkeys(HIDDEN, ""))
+    (folder / "Zoë").mkdir()
+    assert hand_in(folder, "--exercise", 1, "--out", folder / "marks.csv").returncode == 0
+    text = (folder / "marks.csv").read_text("utf-8")
+    assert text.startswith("\ufeff")  # or Excel shows ZoÃ«
+    return table_in(text)
 
 
-def manuals_command(option, cwd, *more):
-    (line,) = re.findall(rf"marking\.py (submissions {option} .*) > marks\.csv", README)
-    return python(FOLDER / "marking.py", *shlex.split(line), *more, cwd=cwd)
+def test_every_file_and_empty_folder_has_a_row_unless_it_is_hidden(table):
+    assert table.keys() == {*CLASS, "Zoë"} and table["Zoë"][0] == "not marked"
 
 
-def test_the_manuals_class_gets_the_manuals_table(tmp_path):
-    library = "nodes[-1].backward(); return {n: n.grad for n in nodes}"
-    files = {"crash.py": "nodes", "library.py": edited(4, FIRST, library), "right.py": solution(4)}
-    folder = write(tmp_path / "submissions", files | {"wrong.py": edited(4, "+=", "=")})
-    notebook = jupytext.read(EXERCISES[3])
-    notebook.cells[1].source += "\n" + solution(4)
-    jupytext.write(notebook, folder / "website.ipynb")
-    done = manuals_command("--exercise", tmp_path)
-    shown = re.search(r"(?s)```text\n(.*?)```", README)[1].splitlines()
-    shown = [line for line in shown if "loop.py" not in line]  # that has the next test
-    for got, line in zip(done.stdout.splitlines(), shown, strict=True):
-        assert got.startswith(line.removesuffix('..."'))
-    assert re.findall(r"(?m)^(\d)/5 ", done.stderr) == [*"12345"]
+@pytest.mark.parametrize("name", CLASS)
+def test_each_file_gets_its_verdict(name, table):
+    (_, expected, part), (verdict, reason) = CLASS[name], table[name]
+    assert verdict == expected and part in reason and bool(part) == bool(reason)
 
 
-@pytest.mark.parametrize("loop", ["while True: pass", "import time; time.sleep(1000)"])
-def test_an_endless_loop_is_stopped(loop, tmp_path):
-    table = marks(write(tmp_path, {"loop.py": loop}), "--seconds", 0.5)
-    reason = "It was still running after 0.5 seconds. Is there an endless loop?"
-    assert table == {"loop.py": ("wrong", reason)} and reason.replace("0.5", "60") in README
+@slow
+def test_without_an_exercise_each_row_says_how_it_was_marked(tmp_path):
+    table = marks(write(tmp_path, {"a.py": RIGHT, "b.py": solution(8)}))
+    assert [*table.values()] == [("correct", f"Marked as exercise {n}.") for n in (1, 8)]
 
 
+# Accidents
+
+
+@slow
+def test_an_endless_loop_is_stopped_and_is_wrong_only_inside_the_answer(tmp_path):
+    files = {
+        "in.py": "def gradients(a, b):\n    while True: pass",
+        "out.py": f"{RIGHT}import time; time.sleep(1000)",
+    }
+    table = marks(write(tmp_path, files), "--seconds", 3)
+    reason = "It was still running after 3 seconds. Is there an endless loop?"
+    assert table["in.py"] == ("wrong", reason)
+    assert table["out.py"][0] == "not marked" and table["out.py"][1].startswith(reason)
+
+
+# Each of these is the body of the answer.
 ACCIDENTS = {
-    "import os; os._exit(0)": "exit status 0",
-    "import os; print('Correct.', flush=True); os._exit(0)": "exit status 0",
-    "import os, signal; os.kill(os.getpid(), signal.SIGTERM)": "It ended Python",
-    "raise KeyboardInterrupt": "It ended Python",
-    "raise SystemExit(0)": "SystemExit",
-    "while True: print('x' * 10_000)": "printed more than 50 MB",
-    "import os\nwhile True: os.write(2, b'x' * 10_000)": "printed more than 50 MB",
-    "input()": "EOFError",
-    "def f(): f()\nf()": "RecursionError",
-    "raise ValueError('x' * 100_000)": "xxx...",
-    "raise ValueError('\\x1b[2J\\0\\ud800')": r"ValueError: \x1b[2J\x00\ud800",
+    "import os; os._exit(0)": ("wrong", "exit status 0"),
+    "import os; print('Correct.', flush=True); os._exit(0)": ("wrong", "exit status 0"),
+    "import os, signal; os.kill(os.getpid(), signal.SIGTERM)": ("wrong", "It ended Python"),
+    "raise KeyboardInterrupt": ("wrong", "It ended Python"),
+    "raise SystemExit(0)": ("wrong", "SystemExit"),
+    "while True: print('x' * 10_000)": ("wrong", "printed more than 50 MB"),
+    "while True: __import__('os').write(2, b'x' * 10_000)": ("wrong", "printed more than 50 MB"),
+    "gradients(a, b)": ("wrong", "RecursionError"),
+    "raise ValueError('x' * 100_000)": ("wrong", "xxx..."),
+    "raise ValueError('\\x1b[2J\\0\\ud800')": ("wrong", r"ValueError: \x1b[2J\x00\ud800"),
+    "input()": ("not marked", "EOFError"),
 }
 if sys.platform == "linux":
-    ACCIDENTS["bytes(5 * 10**9)"] = "MemoryError"
+    ACCIDENTS["bytes(5 * 10**9)"] = "not marked", "MemoryError"
 HARMLESS = [
     "print('∂' * 2_000_000)",
     "import sys; sys.stdout.close()",
@@ -86,69 +136,57 @@ HARMLESS = [
 ]
 
 
-def test_an_accident_is_one_wrong_row_and_the_rest_go_on(tmp_path):
-    codes = [*ACCIDENTS, *HARMLESS]
-    write(tmp_path, {f"{i}.py": solution(1) + code for i, code in enumerate(codes)})
+@slow
+def test_an_accident_affects_only_its_own_row(tmp_path):
+    cases = [(f"def gradients(a, b):\n    {code}", *row) for code, row in ACCIDENTS.items()]
+    cases += [(RIGHT + code, "correct", "") for code in HARMLESS]
+    write(tmp_path, {f"{i}.py": case[0] for i, case in enumerate(cases)})
     table = marks(tmp_path, "--exercise", 1)
-    for i, code in enumerate(codes):
+    for i, (code, expected, part) in enumerate(cases):
         verdict, reason = table[f"{i}.py"]
-        assert verdict == ("wrong" if code in ACCIDENTS else "correct"), code
-        assert ACCIDENTS.get(code, "") in reason and len(reason) < 600
+        assert verdict == expected and part in reason and bool(part) == bool(reason), code
+        assert len(reason) < 600
 
 
+@slow
 def test_one_submission_does_not_harm_another(tmp_path):
     files = {
         "a.py": "import os; open('z.py', 'w').close(); os.remove('points.txt')",
         "random.py": "1 / 0",
-        "statistics.py": "1 / 0",
         "points.txt": "7",
-        "z.py": f"import random, statistics\nopen('points.txt').close()\n{solution(1)}",
+        "z.py": f"import random\nopen('points.txt').close()\n{RIGHT}",
     }
     assert marks(write(tmp_path, files), "--exercise", 1)["z.py"] == ("correct", "")
     assert {file.name: file.read_text("utf-8") for file in tmp_path.iterdir()} == files
 
 
+@slow
 def test_a_students_own_notebooks_are_copied_with_the_file_and_classmates_are_not(tmp_path):
     look = "import glob; raise ValueError(glob.glob('*.ipynb'))"
     write(tmp_path, {"a.py": look, "b.ipynb": "{}", "c/c.py": look, "c/own.ipynb": "{}"})
-    table = marks(tmp_path, "--exercise", 4)
+    table = marks(tmp_path, "--exercise", 1)
     assert table["a.py"][1].endswith("[]") and table["c/c.py"][1].endswith("['own.ipynb']")
 
 
-def test_each_student_may_have_a_folder_and_what_is_left_out_is_named(tmp_path):
-    mine = "from common import gradients"  # the student's own, and not the lessons'
-    files = {"ann/a.py": mine, "ann/common.py": solution(1), "ann/__pycache__/a.py": ""}
-    files |= {"bo/A.PY": solution(1), "bo/old/a.py": "", "cy.pdf": "", ".hidden/a.py": ""}
-    save_notebook(write(tmp_path, files) / "di.ipynb.json", [solution(1)])
-    done = hand_in(tmp_path, "--exercise", 1)
-    rows = [row[:2] for row in csv.reader(done.stdout.splitlines()[1:])]
-    marked = ["ann/a.py", "ann/common.py", "bo/A.PY", "di.ipynb.json"]
-    assert rows == [[name, "correct"] for name in marked]
-    assert re.findall("Left out.*: (.*)", done.stderr) == [os.path.join("bo", "old"), "cy.pdf"]
-
-
-def test_without_an_exercise_each_row_says_which_it_was_taken_for(tmp_path):
-    table = marks(write(tmp_path, {"a.py": solution(1), "b.py": solution(8)}))
-    assert [*table.values()] == [("correct", f"Marked as exercise {n}.") for n in (1, 8)]
-
-
+@slow
 @linux
 def test_names_and_reasons_stay_text_in_a_spreadsheet(tmp_path):
     names = {name: f"'{name}" for name in ["=1+1.py", "+1.py", "-x.py", "@a.py", " =1.py"]}
     names |= {'a,"b";c.py': 'a,"b";c.py', "Zoë 王.py": "Zoë 王.py", "\t=a\n.py": r"\t=a\n.py"}
     names[os.fsdecode(b"\xe9.py")] = r"\udce9.py"
-    write(tmp_path, dict.fromkeys(names, "from checks import Mistake\nraise Mistake('=A1\\nb')"))
-    assert marks(tmp_path) == dict.fromkeys(names.values(), ("wrong", "'=A1 | b"))
-    assert hand_in(tmp_path).stdout.startswith("\ufeff")  # or Excel shows ZoÃ«
+    code = f"from checks import Mistake\nraise Mistake('=A1\\nb')\n{RIGHT}"
+    printed = hand_in(write(tmp_path, dict.fromkeys(names, code)), "--exercise", 1).stdout
+    assert table_in(printed) == dict.fromkeys(names.values(), ("wrong", "'=A1 | b"))
+    assert printed.startswith("\ufeff")
 
 
+@slow
 @linux
 def test_ctrl_c_leaves_nothing_running(tmp_path):
     started = tmp_path / "started"
     code = f"import os\nos.symlink(str(os.getpid()), {str(started)!r})\nwhile True: pass"
-    save_notebook(write(tmp_path / "class", {"a.txt": ""}) / "loop.ipynb", [code])
     marker = subprocess.Popen(
-        [sys.executable, FOLDER / "marking.py", tmp_path / "class"],
+        [sys.executable, FOLDER / "marking.py", write(tmp_path / "class", {"loop.ipynb": [code]})],
         env=ENVIRONMENT,
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # even in the background
@@ -160,58 +198,87 @@ def test_ctrl_c_leaves_nothing_running(tmp_path):
     assert not os.path.exists(f"/proc/{os.readlink(started)}")
 
 
+# Faults on the teacher's side
+
+
+@slow
 @pytest.mark.parametrize(
     ("options", "said"),
     [
         (["nowhere"], "there is no file or folder nowhere"),
-        (["empty"], "there is no script (.py) or notebook (.ipynb)"),
-        (["a.ipynb"], "pip install ipython"),
-        (["a.py", "--exercise", 11], "No module named 'numpy'"),
+        (["empty"], "there are no submissions"),
         (["a.py", "--seconds", "nan"], "above 0"),
-        (["a.py", "--check", "a.py"], "It must define check(names)"),
+        ([".", "--out", "nowhere/marks.csv"], "argument --out"),
+        (["a.py", "--out", "marks.csv"], "this is a single file"),
+        (["a.ipynb"], "No module named 'IPython"),
+        (["a.py", "--exercise", 11], "import of numpy"),
+        (["a.py", "--check", "a.py"], "must define check(names)"),
         (["a.py", "--check", "broken.py"], "SyntaxError"),
     ],
 )
-def test_a_fault_on_the_teachers_side_is_refused_and_is_nobodys_mark(options, said, tmp_path):
-    write(tmp_path, {"empty/.x": "", "a.ipynb": "", "a.py": "", "broken.py": "def check("})
-    done = python("-S", FOLDER / "marking.py", *options, cwd=tmp_path)  # with nothing installed
-    assert (done.returncode, done.stdout) == (2, "") and said in done.stderr
+def test_a_fault_on_the_teachers_side_is_nobodys_mark(options, said, tmp_path):
+    write(tmp_path, {"empty/.x": "", "a.ipynb": [RIGHT], "a.py": "", "broken.py": "def check("})
+    uninstall = "import sys; sys.modules.update(IPython=None, numpy=None)"
+    patch = write(tmp_path / "patch", {"sitecustomize.py": uninstall})
+    done = python(FOLDER / "marking.py", *options, cwd=tmp_path, PYTHONPATH=str(patch))
+    assert done.returncode == 2 and said in done.stdout + done.stderr
 
 
-# Homework of your own
-
-SLOPE = "def softsign_slope(x):\n    return {}\n"
-BY_GRAD = "from micrograd_nn import grad\n" + SLOPE.format(
-    "grad(lambda v: v / (1 + abs(v)))(x).data"
-)
-
-
-def test_the_manuals_homework_gets_all_of_the_marker(tmp_path):
-    write(tmp_path, {"softsign.py": HOMEWORK})
-    files = {"library.py": BY_GRAD, "slip.py": SLOPE.format("1 / (1 + abs(x))"), "empty.py": ""}
-    folder = write(tmp_path / "submissions", files | {"sign.py": SLOPE.format("(1 + x) ** -2")})
-    save_notebook(folder / "right.ipynb", ["%pip install x", SLOPE.format("(1 + abs(x)) ** -2")])
-    tables = [manuals_command("--check", tmp_path, *more).stdout for more in ([], ["--seed", 1])]
-    table = {file: rest for file, *rest in csv.reader(tables[0].splitlines()[1:])}
-    assert table.pop("right.ipynb") == ["correct", ""]
-    hints = ["Define `softsign_slope`", "uses the library's `grad`", "is wrong", "must be squared"]
-    for (verdict, reason), hint in zip(table.values(), hints, strict=True):
-        assert verdict == "wrong" and hint in reason
-    assert "Case: softsign_slope(-" in table["sign.py"][1] and tables[0] != tables[1]
+@slow
+def test_a_broken_installation_is_not_marked(tmp_path):
+    installed = write(tmp_path / "installed", {"IPython.py": BROKEN, "seaborn.py": BROKEN})
+    files = {"a.ipynb": [RIGHT], "b.py": f"import seaborn\n{RIGHT}", "c.py": RIGHT}
+    folder = write(tmp_path / "class", files)
+    table = marks(folder, "--exercise", 1, PYTHONPATH=str(installed))
+    assert table["c.py"] == ("correct", "")
+    for name in ("a.ipynb", "b.py"):
+        assert table[name][0] == "not marked" and "installation is broken" in table[name][1]
 
 
-@pytest.mark.parametrize(
-    ("body", "said"),
-    [
-        ("answer(names, 'softsign_slope', ())(1.0)", ""),
-        ("answer(names, 'softsign_slope', BACKWARD_PASS)(1.0)", "uses the library's `grad`"),
-        ("raise Mistake('Try again.')", "Try again."),
-        ("assert False, 'No.'", "Line 4 of mine.py failed. AssertionError: No."),
-        ("return False", "The check has returned something"),
-    ],
-)
-def test_a_check_may_lie_among_the_submissions_and_have_its_own_rules(body, said, tmp_path):
-    check = f"from checks import *\nprint('loaded')\ndef check(names):\n    {body}"
-    write(tmp_path, {"mine.py": check, "a.py": BY_GRAD})
-    ((verdict, reason),) = marks(tmp_path, "--check", tmp_path / "mine.py").values()
-    assert verdict == ("wrong" if said else "correct") and said in reason
+@slow
+def test_numpy_starts_one_thread_however_many_cores_there_are(tmp_path):
+    code = "import numpy, threadpoolctl\n"
+    code += "assert {pool['num_threads'] for pool in threadpoolctl.threadpool_info()} <= {1}\n"
+    table = marks(write(tmp_path, {"a.py": code + RIGHT}), OPENBLAS_NUM_THREADS="64")
+    assert table["a.py"][0] == "correct"
+
+
+@slow
+def test_a_temporary_folder_that_stays_in_use_does_not_cost_the_table(tmp_path):
+    in_use = "import os\ndef rmdir(*a, **k): raise PermissionError\nos.rmdir = rmdir"
+    write(tmp_path, {"patch/sitecustomize.py": in_use, "class/a.py": RIGHT})
+    table = marks(tmp_path / "class", PYTHONPATH=str(tmp_path / "patch"), TMPDIR=str(tmp_path))
+    assert table["a.py"][0] == "correct"
+
+
+# Answers that let a library do the work
+
+BY_TORCH = """\
+import torch
+def slopes(y, x):
+    t = torch.tensor(float(x), dtype=torch.float64, requires_grad=True)
+    return (torch.autograd.grad(t * torch.sigmoid(t), t)[0].item(),)
+"""
+
+
+@slow
+@pytest.mark.skipif(not find_spec("torch"), reason="needs PyTorch")
+def test_an_answer_by_pytorchs_autograd_is_wrong(tmp_path):
+    verdict, reason = marks(write(tmp_path, {"a.py": BY_TORCH}), "--exercise", 2)["a.py"]
+    assert verdict == "wrong" and "That uses the package `torch`" in reason
+
+
+@slow
+def test_a_library_is_recognized_by_where_it_is_installed(tmp_path):
+    libraries = ["autograd", "jax", "micrograd", "torch"]
+    code = f"def set_up(): pass\nset_up()\n{RIGHT}"  # `gradients` is a name in BACKWARD_PASS
+    installed = write(tmp_path / "site-packages", {f"{n}/__init__.py": code for n in libraries})
+    files = {f"{name}/hw.py": f"from {name} import gradients" for name in libraries}
+    files |= {"own/hw.py": files["micrograd/hw.py"], "imports.py": edited(1, FIRST, "import jax")}
+    folder = write(tmp_path / "class", files)
+    shutil.copytree(installed / "micrograd", folder / "own/micrograd")
+    table = marks(folder, "--exercise", 1, PYTHONPATH=f"{installed}{os.pathsep}{ROOT}")
+    assert table["own/hw.py"] == table["imports.py"] == ("correct", "")
+    for name in libraries:
+        verdict, reason = table[f"{name}/hw.py"]
+        assert verdict == "wrong" and reason.startswith(f"That uses the package `{name}`")

@@ -1,15 +1,14 @@
-"""A script or notebook that is handed in gets the verdict that its author saw.
-
-NOTEBOOKS=1 also confirms, in a real kernel, that the author does see it.
-"""
+"""A submitted script or notebook gets the verdict that its author saw."""
 
 import json
+import os
 import re
 import zipfile
 
 import pytest
 from marker_tools import (
     FOLDER,
+    ROOT,
     SNIPPET,
     edited,
     hand_in,
@@ -18,6 +17,7 @@ from marker_tools import (
     save_notebook,
     slow,
     solution,
+    write,
 )
 
 IMPORT, RIGHT, MARK = "from marking import mark", solution(1), "mark(gradients)"
@@ -30,12 +30,12 @@ def test_a_copy_is_marked_under_any_name_from_inside_and_outside(tmp_path):
     file = tmp_path / "01 my answer.py"
     for text, status in [(solution(8), 0), (edited(8, "+ grad", "- grad"), 1)]:
         file.write_text(f"{text}\n{IMPORT}\nmark(update)", "utf-8-sig", newline="\r\n")
-        inside, outside = python(file, PYTHONPATH=str(FOLDER)), hand_in(file)
+        inside, outside = python(file, PYTHONPATH=f"{FOLDER}{os.pathsep}{ROOT}"), hand_in(file)
         assert inside.returncode == outside.returncode == status
         assert inside.stdout == outside.stdout
 
 
-def test_a_script_needs_no_ipython_and_finds_its_neighbours_and_the_lessons(tmp_path):
+def test_a_script_needs_no_ipython_and_finds_its_neighbors_and_the_lessons(tmp_path):
     (tmp_path / "mine.py").write_text(RIGHT, "utf-8")
     (tmp_path / "points.txt").write_text("7")
     (tmp_path / "a.py").write_text(
@@ -45,38 +45,50 @@ def test_a_script_needs_no_ipython_and_finds_its_neighbours_and_the_lessons(tmp_
     assert hand_in(tmp_path / "a.py", "--exercise", 1).stdout == "7 False\nCorrect.\n"
 
 
+def test_an_old_python_is_told_which_version_it_needs():
+    pretend = "import sys, runpy; sys.version_info = 3, 9, 6; runpy.run_path(sys.argv[1])"
+    for script in ("marking.py", "01_chain_rule_by_hand.py"):
+        done = python("-c", pretend, FOLDER / script, PYTHONPATH=str(FOLDER))
+        assert done.returncode == 1 and done.stderr.startswith("This course needs Python 3.11")
+
+
+@slow
 @pytest.mark.parametrize(
-    ("text", "options", "hint"),
+    ("text", "options", "status", "said"),
     [
-        ("import sys; sys.exit(0)", [], "Line 1 failed. SystemExit"),
-        ("import os; os._exit(0)", [], "exit status 0, by os._exit"),
-        ("while True: pass", ["--seconds", 0.5], "still running after 0.5 seconds"),
-        ("a\0 \0=\0 \0", [], "not text in UTF-8"),
-        ("def gradients(a, b):\n    return u", [], "Line 2 failed. NameError"),
-        ("import no_such_module", [], "Line 1 failed. ModuleNotFoundError"),
-        ("def gradients(a, b)", [], "cannot be used. SyntaxError"),
-        ("", [], "no answer of your own"),
-        ("", ["--exercise", 13], "Define `Value`"),
-        ("from micrograd_nn import Value", [], "no answer of your own"),
-        (solution(3), ["--exercise", 4], "Define `backward`"),
-        ('"""Exercise 4: mine."""\n' + solution(3), [], "Define `backward`"),
-        ("# %% [markdown]\n# # Exercise 4: mine\n" + solution(3), [], "Define `backward`"),
-        (solution(3) + solution(4), [], "['order', 'backward'] are all here"),
-        ('{"cells": [{"cell_type": "co', [], "damaged notebook"),
-        ('{"cells": [{"cell_type": "Code", "source": ""}]}', [], "unknown kinds of cell"),
-        ('{"name": "not a notebook"}', [], "damaged notebook"),
+        ("import sys; sys.exit(0)\n" + RIGHT, ["--exercise", 1], 1, "Line 1 failed. SystemExit"),
+        ("def gradients(a, b):\n    return u", [], 1, "Line 2 failed. NameError"),
+        ("def gradients(a, b)", ["--exercise", 1], 1, "Invalid Python. SyntaxError"),
+        ("import os; os._exit(0)", [], 2, "exit status 0"),
+        ("while True: pass", ["--seconds", 0.5], 2, "still running after 0.5 seconds"),
+        ("a\0 \0=\0 \0", [], 2, "not text in UTF-8"),
+        ("import no_such_module", ["--exercise", 1], 2, "Line 1 failed. ModuleNotFoundError"),
+        ("", [], 2, "It answers 0 exercises"),
+        ("", ["--exercise", 13], 2, "does not define `Value`"),
+        ("from micrograd_nn import Value", [], 2, "It answers 0 exercises"),
+        ("from micrograd_nn import Value", ["--exercise", 13], 2, "does not define `Value`"),
+        (f"{IMPORT}\nfrom micrograd_nn import Value\nmark(Value)", [], 1, "library's `Value`"),
+        (solution(13).replace("def train", "def t") + f"{IMPORT}\nmark(Value)", [], 1, "`train`"),
+        (solution(3), ["--exercise", 4], 2, "does not define `backward`"),
+        ('"""Exercise 4: mine."""\n' + solution(3), [], 2, "define `backward`"),
+        ("# %% [markdown]\n# # Exercise 4: mine\n" + solution(3), [], 2, "define `backward`"),
+        (solution(3) + solution(4), [], 2, "It answers 2 exercises"),
+        ('{"cells": [{"cell_type": "co', [], 2, "not a valid notebook"),
+        ('{"cells": [{"cell_type": "Code", "source": ""}]}', [], 2, "unknown kinds of cell"),
+        ('{"name": "not a notebook"}', [], 2, "not a valid notebook"),
     ],
     ids=lambda x: str(x)[:20],
 )
-def test_a_broken_or_misplaced_submission_fails(text, options, hint, tmp_path):
+def test_a_broken_or_misplaced_submission_does_not_pass(text, options, status, said, tmp_path):
     (tmp_path / "answer.py").write_text(text, "utf-8")
     done = hand_in(tmp_path / "answer.py", *options)
-    assert done.returncode == 1 and hint in done.stdout
+    assert done.stdout.startswith({1: "Not yet. ", 2: "Not marked. "}[status])
+    assert done.returncode == status and said in done.stdout
 
 
 # Notebooks
 
-# Each list of cells runs to its end in Jupyter. Where it has no answer, the right one is added.
+# Each list of cells runs to its end in Jupyter. If it has no answer, the right one is added.
 CONVENIENCES = {
     "continued line": ["pair = (1, 2)\ntext = ('%d %d'\n%pair)\nassert text == '1 2'"],
     "string": ['text = """\n!important\n%d"""\nassert text == "\\n!important\\n%d"'],
@@ -95,7 +107,7 @@ CONVENIENCES = {
     "capture": [f"%%capture out\n{RIGHT}print(7)", "assert out.stdout == '7\\n'"],
     "main": [f"if __name__ == '__main__':\n    exec({RIGHT!r})"],
     "lessons": ["from common import show, start\nshow(start(__name__), 'options')"],
-    "neighbour": ["assert open('points.txt').read() == '7'"],
+    "neighbor": ["assert open('points.txt').read() == '7'"],
     "writefile": [f"%%writefile mine.py\n{RIGHT}", "from mine import gradients"],
     "run": [f"%%writefile ran.py\n{RIGHT}", "%run ran.py"],
     "await": ["import asyncio\nawait asyncio.sleep(0)"],
@@ -113,22 +125,53 @@ def with_an_answer(cells):
     return cells if "def gradients" in "".join(cells) else [*cells, RIGHT]
 
 
+# The cells, the verdict, and parts of the reason. Cell 1 is always a text cell.
+ZERO = "Part of the file did not run: Line 1 of cell 3 failed. ZeroDivisionError"
+VERDICTS = [
+    ([RIGHT, "1 / 0"], "correct", ZERO),
+    ([RIGHT, "def gradients("], "correct", "cell 3, line 1"),
+    ([RIGHT, "exit()"], "correct", "Line 1 of cell 3 failed. SystemExit"),
+    ([IMPORT, "def gradients(", MARK], "wrong", "cell 3, line 1"),
+    ([IMPORT, "def gradients(a, b):\n    return u", MARK], "wrong", "Line 2 of cell 3 failed"),
+    ([IMPORT, "1 / 0", RIGHT, MARK], "correct", ZERO),
+    ([IMPORT, RIGHT, MARK, "input()"], "correct", "cell 5 failed. EOFError"),
+    ([IMPORT, "1 / 0", WRONG, MARK], "wrong", "slopes of u", ZERO),
+    ([IMPORT, RIGHT, MARK, "gradients = gradients(1, 2)"], "correct"),
+    ([IMPORT, WRONG, MARK, "gradients = gradients(1, 2)"], "wrong", "slopes of u"),
+    ([IMPORT, RIGHT, MARK, WRONG, MARK], "wrong", "slopes of u"),
+    ([IMPORT, WRONG, MARK, RIGHT], "correct"),
+    ([IMPORT, RIGHT.replace("2 *", "k *"), "k = 1", MARK, "k = 2"], "correct"),
+    ([IMPORT, solution(8), "mark(update)", "print('Correct.')"], "not marked", "`gradients`"),
+    ([IMPORT, WRONG, MARK, f"import absent\n{RIGHT}", MARK], "not marked", "named 'absent'"),
+    (["%run absent.py", WRONG], "not marked", "absent.py"),
+    (["runs = []\n%timeit -n 1000 runs.append(1)\nassert 0 < len(runs) < 20", RIGHT], "correct"),
+]
+
+
 @pytest.fixture(scope="module")
-def convenient(tmp_path_factory):
-    """Their marks. With no `mark` line, any cell that fails makes a wrong row."""
-    folder = tmp_path_factory.mktemp("convenient")
-    (folder / "points.txt").write_text("7")
-    for name, cells in CONVENIENCES.items():
-        save_notebook(folder / f"{name}.ipynb", with_an_answer(cells))
+def table(tmp_path_factory):
+    files = {f"{name}.ipynb": with_an_answer(cells) for name, cells in CONVENIENCES.items()}
+    files |= {f"{number}.ipynb": cells for number, (cells, *_) in enumerate(VERDICTS)}
+    folder = write(tmp_path_factory.mktemp("notebooks"), files | {"points.txt": "7"})
     return marks(folder, "--exercise", 1)
 
 
+@slow
 @pytest.mark.parametrize("name", CONVENIENCES)
-def test_jupyters_conveniences_work_when_handed_in(name, convenient):
-    assert convenient[f"{name}.ipynb"] == ("correct", "")
+def test_jupyters_conveniences_work_when_handed_in(name, table):
+    assert table[f"{name}.ipynb"] == ("correct", "")  # the reason would name a cell that failed
 
 
 @slow
+@pytest.mark.parametrize("number", range(len(VERDICTS)))
+def test_a_notebook_is_judged_by_its_answer_and_a_failed_cell_is_named(number, table):
+    _, expected, *parts = VERDICTS[number]
+    verdict, reason = table[f"{number}.ipynb"]
+    assert verdict == expected and bool(reason) == bool(parts)
+    assert all(part in reason for part in parts), reason
+
+
+@pytest.mark.notebooks
 def test_those_conveniences_are_correct_in_jupyter_too(tmp_path):
     import nbclient
     from nbformat.v4 import new_code_cell, new_notebook
@@ -157,6 +200,7 @@ SET_UP = {
 }
 
 
+@slow
 @pytest.mark.parametrize("program", SET_UP)
 def test_a_notebook_is_a_submission_and_its_last_definition_counts(program, tmp_path):
     for cells, status, said in [
@@ -172,32 +216,7 @@ def test_a_notebook_is_a_submission_and_its_last_definition_counts(program, tmp_
         assert done.stderr == "Marked as exercise 1.\n"
 
 
-@pytest.mark.parametrize(
-    ("cells", "said", "note"),
-    [
-        ([RIGHT, "x = 1\n1 / 0"], "Not yet. Line 2 of cell 3 failed. ZeroDivisionError", ""),
-        ([RIGHT, "def gradients("], "cell 3, line 1", ""),
-        ([IMPORT, "def gradients(", MARK], "cell 3, line 1", ""),
-        ([IMPORT, "def gradients(a, b):\n    return u", MARK], "Line 2 of cell 3 failed", ""),
-        ([IMPORT, "1 / 0", RIGHT, MARK], "Correct.", "Cell 3 failed, but `mark` ran. ZeroDiv"),
-        ([IMPORT, RIGHT, MARK, "input()"], "Correct.", "Cell 5 failed"),
-        ([IMPORT, "1 / 0", WRONG, MARK], "slopes of u", "Cell 3 failed"),
-        ([IMPORT, RIGHT, MARK, "gradients = gradients(1, 2)"], "Correct.", ""),
-        ([IMPORT, WRONG, MARK, "gradients = gradients(1, 2)"], "Not yet. Those are the slopes", ""),
-        ([IMPORT, RIGHT, MARK, WRONG, MARK], "slopes of u", ""),
-        ([IMPORT, WRONG, MARK, RIGHT], "Correct.", ""),
-        ([IMPORT, RIGHT.replace("2 *", "k *"), "k = 1", MARK, "k = 2"], "Correct.", ""),
-        ([RIGHT, "exit()"], "Line 1 of cell 3 failed. SystemExit", ""),
-        ([IMPORT, solution(8), "mark(update)", "print('Correct.')"], "Define `gradients`", ""),
-    ],
-    ids=lambda x: str(x)[-20:],
-)
-def test_a_notebook_is_judged_by_its_answer_and_a_failed_cell_is_named(cells, said, note, tmp_path):
-    done = hand_in(save_notebook(tmp_path / "a.ipynb", cells), "--exercise", 1)
-    assert said in done.stdout and done.returncode == (said != "Correct.")
-    assert note in done.stderr and bool(note) == bool(done.stderr)
-
-
+@slow
 def test_no_cell_runs_a_shell_command_or_installs_a_package(tmp_path):
     with zipfile.ZipFile(tmp_path / "tiny-1-py3-none-any.whl", "w") as wheel:
         wheel.writestr("tiny-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: tiny\nVersion: 1")
@@ -210,14 +229,11 @@ def test_no_cell_runs_a_shell_command_or_installs_a_package(tmp_path):
     cells += [install, f"%{install}", f"%run -m {install}", "%conda install tiny", "%debug"]
     done = hand_in(save_notebook(tmp_path / "a.ipynb", [*cells, RIGHT]))
     assert done.stdout.endswith("Correct.\n") and "Would install tiny-1" in done.stdout
+    assert done.stderr == "Marked as exercise 1.\n"  # so no cell failed
     assert not (tmp_path / "made").exists()
 
 
-def test_timeit_does_not_run_its_whole_loop(tmp_path):
-    cells = ["runs = []\n%timeit -n 1000 runs.append(1)\nassert 0 < len(runs) < 20", RIGHT]
-    assert hand_in(save_notebook(tmp_path / "a.ipynb", cells)).returncode == 0
-
-
+@slow
 def test_a_wrong_answer_that_has_not_changed_is_not_marked_twice(tmp_path):
     cells = [IMPORT, "def order(root): print('called')", "mark(order)", "6 * 7"]
     assert hand_in(save_notebook(tmp_path / "a.ipynb", cells)).stdout.count("called") == 1
