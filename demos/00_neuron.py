@@ -6,6 +6,7 @@
 # Usually, a programmer writes down the rules that a program follows. But for some tasks, such as
 # recognizing a face in a photo, nobody can write down the rules. In *machine learning*, we instead
 # give the program examples together with their correct answers, and the program learns from them.
+# Because the answers are given, this is called *supervised learning*.
 #
 # The program starts with a *model*, which is a formula that contains some adjustable numbers. We
 # measure how wrong the model's answers are. Then we find out in which direction each number should

@@ -10,8 +10,9 @@
 #     u = a·b
 #     y = u + a
 #
-# The first operation has the slopes ∂u/∂a = b and ∂u/∂b = a. The second operation is a sum, so its
-# slope is 1 for u, and 1 for the a that it adds directly. The chain rule has two parts.
+# The first operation has the slopes ∂u/∂a = b and ∂u/∂b = a. The second operation is a sum, so both
+# of its slopes are 1: if u increases by 1, then so does y, and the same holds for a as long as u
+# stays fixed. The chain rule has two parts.
 #
 # **Multiply along a path.** If we nudge b by h, then u changes by a·h, and y changes by 1 times
 # that amount. So ∂y/∂b = 1 · a.
@@ -33,14 +34,17 @@
 # inputs form a *computational graph*. A node with no inputs, such as a weight, is a *leaf*.
 #
 # When Python sees `a * b`, it calls the method `a.__mul__(b)`. In the same way, `+`, `-` and `**`
-# call `__add__`, `__sub__` and `__pow__`. If we write these methods ourselves, ordinary arithmetic
-# builds the graph while it computes the result. That is the *forward pass*. The *backward pass*, or
-# *backpropagation*, then goes from the result back to the leaves and computes every gradient.
+# call `__add__`, `__sub__` and `__pow__`. Writing such *special methods* for our own class is
+# called *operator overloading*. Once we have done that, ordinary arithmetic builds the graph while
+# it computes the result. That is the *forward pass*. The *backward pass*, or *backpropagation*,
+# then goes from the result back to the leaves and computes every gradient.
 #
 # The backward pass must finish the gradient of a node before it passes that gradient on to the
 # node's inputs. So `backward` first lists the nodes in an order in which every node comes after its
-# inputs. This is called a *topological order*. For y = a·b + a, the order is a, b, u, y. Then
-# `backward` goes through the list in reverse.
+# inputs. This is called a *topological order*. For y = a·b + a, the order is a, b, u, y. The
+# function `visit` finds this order by following each input all the way back before it turns to the
+# next input, which is called a *depth-first search*. Then `backward` goes through the list in
+# reverse.
 #
 # The code uses some Python that may be new to you:
 #
@@ -48,9 +52,11 @@
 # |---|---|
 # | `(self, b)`, `(self,)` | Tuples, which are like lists. The second one has a single entry. |
 # | `Sequence[Value]` | A type annotation for a list or tuple of Values. |
+# | `other: Value …` | The annotation with the vertical bar allows a Value or a float. |
 # | `from __future__ …` | This lets annotations inside the class `Value` use the name `Value`. |
 # | `isinstance(other, Value)` | True if `other` is a Value, and False for a plain number. |
 # | `__repr__` | Python calls this method to print an object. |
+# | `f"{x:.4g}"` | Writes x with 4 significant digits. `:.4f` would give 4 decimal places. |
 # | `set()` | A collection that holds each item once. `seen` holds the nodes already visited. |
 # | `visit(x)` inside `visit` | A function that calls itself. This is called *recursion*. |
 # | `__rmul__`, `__radd__`, … | `2 * a` calls `a.__rmul__(2)`, because a is on the right. |
@@ -200,7 +206,8 @@ for step in range(31):
 # | `def __call__(self, x)` | `neuron(x)` calls this method, just as `a * b` calls `__mul__`. |
 # | `sizes[-1]`, `sizes[-2]` | The last entry of a list, and the entry before it. |
 # | `[*w, b]` | A new list with all the entries of w, followed by b. |
-# | `[p for ps in lists for p in ps]` | Two loops, one inside the other, that fill one list. |
+# | `[f(x) for x in xs]` | A *list comprehension*: the list of f(x) for each x in xs. |
+# | `[p for ps in lists for p in ps]` | The same with two loops, one inside the other. |
 # | `Value.tanh` | The method as a function: `Value.tanh(z)` is the same as `z.tanh()`. |
 # | `lambda z: z` | A function without a name. This one returns z unchanged. |
 # | `Callable[[Value], Value]` | A type annotation for a function from one Value to another. |

@@ -136,13 +136,13 @@ show(step_through(E), "02_mazur.html")
 # runs the tests. You only need to read them, and they use four things that may be new:
 #
 # - `assert y == 6` does nothing if the condition is true, and makes the test fail if it is false.
-# - `approx(0.3)` equals any number that differs from 0.3 by at most a millionth of 0.3. We need it
-#   because computers round: `0.1 + 0.2 == 0.3` is false, but `0.1 + 0.2 == approx(0.3)` is true.
-#   `approx(0.3, 0.01)` allows a difference of 1%, and `approx(0.3, abs=0.01)` allows 0.01.
+# - `x == approx(0.3)` is true if x is very close to 0.3. We need it because computers round:
+#   `0.1 + 0.2 == 0.3` is false, but `0.1 + 0.2 == approx(0.3)` is true. `approx(0.3, 0.01)` allows
+#   a difference of 1%, and `approx(0.3, abs=0.01)` allows 0.01.
 # - `with pytest.raises(ValueError, match="words"):` means that the indented lines must raise a
 #   `ValueError` whose message contains those words.
 # - `@pytest.mark.parametrize("x", [1, 2])` runs the test below it twice, first with x = 1 and then
-#   with x = 2.
+#   with x = 2. A line that starts with @ is called a *decorator*.
 #
 # ## Try it
 #
@@ -159,8 +159,8 @@ show(step_through(E), "02_mazur.html")
 #
 # ## Next
 #
-# Read all of `tests/test_01_chain_rule.py`. Each test is a small example of the chain rule that you
-# can check by hand.
+# Read `tests/test_01_chain_rule.py`, except for its last test. Each of the others is a small
+# example of the chain rule that you can check by hand.
 #
 # Go on to lesson 3, `demos/03_activations.py`.
 #

@@ -64,7 +64,8 @@ print(f"With the same weights and a sigmoid: {[round(p.grad, 3) for p in smooth.
 # Gradient descent cannot train a perceptron. A small nudge to a weight does not change the output
 # of the step function, so every gradient is 0. The problem is the activation function, because the
 # same weights do get useful gradients when we use a sigmoid. This is why neural networks today use
-# activation functions that have a useful slope.
+# activation functions that have a useful slope. (The multilayer perceptron of lesson 1 keeps its
+# name only for historical reasons. Its neurons use tanh, so gradient descent can train it.)
 #
 # However, a single perceptron can learn by an older method, the *perceptron learning rule*. We go
 # through the examples one at a time:

@@ -50,7 +50,8 @@ show(figure, "05_realization.png")
 # The neuron relu(x − k) outputs 0 up to the point k, and then rises with a slope of 1. Suppose that
 # we add c · relu(x − k) to a function. To the left of k nothing changes, and to the right of k the
 # slope changes by c. So with one neuron for each change of slope, we can connect any points that we
-# like, from left to right. We can calculate the weights directly, without training.
+# like, from left to right. This is called *linear interpolation*. We can calculate the weights
+# directly, without training.
 #
 # ## NumPy arrays
 #

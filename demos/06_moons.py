@@ -80,8 +80,9 @@ show(figure, "06_zero_grad.png")
 #
 # The network outputs one number for each point, called its *score*. The score should be positive
 # for one class and negative for the other. We write the label as a sign t, which is +1 or −1. The
-# product t · score is then positive exactly when the score has the correct sign. The *hinge loss*
-# is 0 if this product is at least 1, and grows as the product falls below 1:
+# product t · score is then positive exactly when the score has the correct sign, and it is called
+# the *margin*. The *hinge loss* is 0 if this product is at least 1, and grows as the product falls
+# below 1:
 #
 #     loss = max(0, 1 − t · score)
 #
@@ -164,9 +165,10 @@ show(animate_training([*snapshots, model], X, labels), "06_training.gif")
 # means random.
 #
 # Are many rough steps better than a few exact steps? We compare mini-batches of 10 points with a
-# single batch of all 100 points. Both get 20 epochs, so both use every point 20 times. We also try
-# several learning rates, because the exact steps might do just as well if they were larger. The
-# library's function `hinge` computes the hinge loss that we wrote out above.
+# single batch of all 100 points, which is called *full-batch* gradient descent. Both get 20 epochs,
+# so both use every point 20 times. We also try several learning rates, because the exact steps
+# might do just as well if they were larger. The library's function `hinge` computes the hinge loss
+# that we wrote out above.
 
 
 # %%
@@ -199,12 +201,11 @@ for size in (100, 10):
 #
 # ## Momentum and Adam
 #
-# Gradient descent has one more problem, which we can show with only two weights, u and v. In the
-# loss (u² + (10v)²) / 2, the weight v is multiplied by 10, as it would be if its input were ten
-# times as large as the input of u. The minimum of this loss is at (0, 0), in a narrow valley that
-# runs along the line v = 0. The valley has steep sides but an almost flat floor. A learning rate
-# that is large enough for u makes v diverge, and a learning rate that is small enough for v makes u
-# move very slowly.
+# Gradient descent has one more problem, which we can show with only two weights, u and v. Imagine
+# that u has the input 1 and v has the input 10, and that the loss is (u² + (10v)²) / 2. The minimum
+# of this loss is at (0, 0), in a narrow valley that runs along the line v = 0. The valley has steep
+# sides but an almost flat floor. A learning rate that is large enough for u makes v diverge, and a
+# learning rate that is small enough for v makes u move very slowly.
 #
 # A rule that uses the gradients to update the parameters is called an *optimizer*. The library's
 # optimizer `SGD` performs the update that you already know: `optimizer.step()` runs

@@ -7,9 +7,9 @@
 # computes the result y. The second computes the slopes, which are the derivatives of y with respect
 # to each input. In this exercise you add an operation for an activation function called *swish*:
 #
-#     y = x·σ(x)
+#     y = x·sigmoid(x)
 #
-# Here σ(x) = 1 / (1 + e⁻ˣ) is the sigmoid, and its derivative is σ(x)·σ(−x). Write the function
+# Here sigmoid(x) = 1 / (1 + e⁻ˣ), and its derivative is sigmoid(x)·sigmoid(−x). Write the function
 # `slopes`, which returns the derivative of swish. Your formula must work for every x. The function
 # receives both the input x and the result y, but you do not have to use both.
 #

@@ -13,8 +13,9 @@
 #   was a tuple. Here it is a method, so you need the parentheses.
 # - For a leaf, which is a number that the calculation started with, both of these are empty.
 #
-# Compute the gradient ∂result/∂node of every node. Return a dict in which each key is a node and
-# each value is the gradient of that node. Do not call the library's own backward pass.
+# Compute the gradient ∂result/∂node of every node. Return a dictionary (`dict`) that stores the
+# gradient of each node. `grads = {}` creates an empty dict, and `grads[node] = 0.0` stores a number
+# for a node. Do not call the library's own backward pass.
 #
 # While you add up the gradients, you can store them either in the dict or in `node.grad`, which
 # starts at 0. Choose one of these places, and use it for both reading and writing. To get started,

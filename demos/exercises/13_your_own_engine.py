@@ -37,8 +37,8 @@
 # The marker converts every number in `phi`, `x`, `X` and `y` into one of your Values. So, unlike
 # the engine in lesson 1, your engine does not have to accept plain numbers. If it does not accept
 # them, wrap the numbers in your own code too. For example, `sum` starts from the plain number 0
-# unless you pass `start=Value(0)`. Also remember that `**` and `/` work only if you write methods
-# for them.
+# unless you write `sum([…], start=Value(0))`. Also remember that `**` and `/` work only if you
+# write methods for them.
 
 # %%
 from marking import mark

@@ -43,7 +43,7 @@ EXPLANATIONS = {
     ),
     r"unsupported operand type\(s\) for \+: 'int' and 'Value'": (
         "Your class cannot add a Value to a plain number. Note that `sum` starts from the plain "
-        "number 0, unless you pass `start=Value(0)`."
+        "number 0, unless you write `sum([...], start=Value(0))`."
     ),
     r"unsupported operand type\(s\) for [-+*/].*: 'Value' and '(Value|int|float)'": (
         "That operator needs a method in your class: `__add__` for +, `__sub__` for -, `__mul__` "

@@ -6,4 +6,4 @@ from micrograd_nn import sigmoid
 
 
 def slopes(y: Any, x: Any) -> tuple[Any]:
-    return (sigmoid(x) + y * sigmoid(-x),)  # the product rule, with y in place of x·σ(x)
+    return (sigmoid(x) + y * sigmoid(-x),)  # the product rule, where y = x·sigmoid(x)
