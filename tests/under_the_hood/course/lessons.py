@@ -1,32 +1,29 @@
-"""Runs a lesson, as it stands or as a student would edit it, and checks what it prints.
+"""Runs a lesson in this process, as a script or as a notebook, and reads what it prints.
 
-A lesson goes by the start of its file's name, such as "07". A *claim* is a pattern with a # for
-each printed figure, and a function that says whether those figures bear the lesson out.
+A lesson is named by the start of its file name, such as "07".
 """
 
 import io
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
+import textwrap
 from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import common
 import matplotlib
 import matplotlib.pyplot as plt
-import pytest
 
 DEMOS = Path(__file__).parents[3] / "demos"
 NUMBERS = sorted(path.name[:2] for path in DEMOS.glob("[0-9]*.py"))
-SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))]
-
-slow = pytest.mark.slow
-on_every_seed = pytest.mark.parametrize("seed", SEEDS)
-on_every_third_seed = pytest.mark.parametrize("seed", SEEDS[::3])  # for what takes seconds
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(DEMOS.parent), "OMP_NUM_THREADS": "1"}
 
 
 def path_of(lesson):
@@ -38,24 +35,24 @@ def source_of(lesson):
     return path_of(lesson).read_text("utf-8")
 
 
-def figures(output, pattern):
-    """The numbers that stand in the output where the pattern has a #."""
-    found = re.search(pattern.replace("#", r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)"), output, re.S)
-    assert found, (pattern, output)
+def code_in_answers(lesson):
+    text = (DEMOS / "answers" / f"{lesson}.md").read_text("utf-8")
+    return textwrap.dedent(re.search(r"(?s)```python\n(.*?) *```", text)[1])
+
+
+def figures(printed, pattern):
+    """The printed numbers at the places where the regular expression has a #."""
+    found = re.search(pattern.replace("#", r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)"), printed, re.S)
+    assert found, f"{pattern!r} is not in:\n{printed}"
     return [float(figure) for figure in found.groups()]
 
 
-def check(output, claims):
-    for pattern, holds in claims:
-        assert holds(*figures(output, pattern)), (pattern, output)
-
-
 def run(lesson, *edits, seed=0, skip=(), until=None, save=False):
-    """Runs a lesson in this process. Gives its variables, its `printed` text and its `pictures`.
+    """Runs a lesson in this process. Returns its variables, and its output as `printed`.
 
-    Each edit is a pair (old, new), where the old text stands exactly once in the lesson's code.
-    Cells that hold a text in `skip` are left out, and so is all after the cell that holds `until`.
-    The pictures are rendered only if `save` is set.
+    Each edit is a pair (old, new), where the old text occurs exactly once in the lesson's code.
+    Cells that contain a text in `skip` are left out. The run ends with the cell that contains
+    `until`. Pictures are rendered only if `save` is true.
     """
     cells = re.split(r"(?m)^(?=# %%)", source_of(lesson))
     cells = [blank(cell) if cell.startswith("# %% [markdown]") else cell for cell in cells]
@@ -63,7 +60,7 @@ def run(lesson, *edits, seed=0, skip=(), until=None, save=False):
         cells = cells[: [until in cell for cell in cells].index(True) + 1]
     code = "".join(blank(cell) if any(text in cell for text in skip) else cell for cell in cells)
     for old, new in edits:
-        assert code.count(old) == 1, f"{old!r} stands {code.count(old)} times in lesson {lesson}"
+        assert code.count(old) == 1, f"{old!r} occurs {code.count(old)} times in lesson {lesson}"
         code = code.replace(old, new)
 
     names = {"__name__": "__main__"}
@@ -80,30 +77,64 @@ def run(lesson, *edits, seed=0, skip=(), until=None, save=False):
         finally:
             plt.close("all")
         printed = output.getvalue().replace(str(Path(folder).resolve()), "")
-        return names | {"printed": printed, "pictures": set(os.listdir(folder))}
+        if save:
+            check_output(lesson, printed, folder)
+    return SimpleNamespace(**names, printed=printed)
 
 
 def blank(cell):
-    """Keeps the line numbers of a traceback right."""
+    """Empty lines in place of a cell, so that a traceback has the right line numbers."""
     return "\n" * cell.count("\n")
 
 
 @cache
-def run_once(lesson, skip):
-    """One run that several tests share, so they must not change what it gives."""
-    return run(lesson, skip=skip, save=True)
+def run_once(lesson, seed, /):
+    """A run of the whole lesson. Tests share it, so they must not change its variables."""
+    return run(lesson, seed=seed, save=True)
 
 
-def run_script(lesson, folder, *arguments):
-    """What it prints on a terminal that knows only ASCII, when it is run from another folder."""
-    settings = {
-        "PYTHONPATH": str(DEMOS.parent),
-        "PYTHONIOENCODING": "ascii",
-        "OMP_NUM_THREADS": "1",
-    }
-    command = [sys.executable, path_of(lesson), *map(str, arguments)]
-    done = subprocess.run(
-        command, cwd=folder, env=os.environ | settings, capture_output=True, text=True
-    )
+def run_script(lesson, folder, seed, *options):
+    """What the lesson prints when it is run from another folder, on an ASCII terminal."""
+    out = "my pictures é"
+    command = [sys.executable, path_of(lesson), "--seed", str(seed), "--out", out, *options]
+    environment = ENVIRONMENT | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     assert done.returncode == 0 and "Warning" not in done.stderr, done.stderr
+    check_output(lesson, done.stdout, folder / out)
     return done.stdout
+
+
+def check_output(lesson, printed, folder):
+    """The text is ASCII, and it names exactly the pictures that were saved."""
+    saved = set(re.findall(r"Saved .*[/\\](.*)", printed))
+    assert printed.isascii() and saved == set(os.listdir(folder)), printed
+    assert saved or "show(" not in source_of(lesson), "no picture was saved"
+
+
+def run_notebook(lesson, folder, seed):
+    """What the lesson prints in a Jupyter kernel. It must show each picture once, and save none."""
+    import jupytext
+    import nbclient
+    from nbformat.v4 import new_code_cell
+
+    shutil.copytree(DEMOS, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("pictures"))
+    notebook = jupytext.read(path_of(lesson))
+    notebook.cells.insert(0, new_code_cell(f"import common; common.options.seed = {seed}"))
+    nbclient.NotebookClient(notebook, kernel_name="python3").execute(cwd=folder, env=ENVIRONMENT)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    shown = [set(output["data"]) - {"text/plain"} for output in outputs if "data" in output]
+    calls = re.findall(r"(?m)^ *show\(", source_of(lesson))
+    assert all(shown) and len(shown) == len(calls), f"{len(calls)} calls of show gave {shown}"
+    assert not (folder / "pictures").exists(), "the notebook saved pictures"
+    return "".join(output.get("text", "") for output in outputs)
+
+
+def count_calls(function, *arguments):
+    """Measures work by counting calls. Unlike a time, the count is the same on a busy machine."""
+    events = []
+    sys.setprofile(lambda frame, event, argument: events.append(event))
+    try:
+        function(*arguments)
+    finally:
+        sys.setprofile(None)
+    return events.count("call") + events.count("c_call")
