@@ -20,7 +20,7 @@ def test_explain_has_one_step_per_edge_and_marks_where_paths_meet():
     explanation = explain(5 * (a * a))
     steps = [(s.grad, s.slope, s.contribution, s.total) for s in explanation.steps]
     assert steps == [(1, 5, 5, 5), (5, 3, 15, 15), (5, 3, 15, 30)]
-    assert str(explanation).endswith("<- adds to 15")
+    assert str(explanation).endswith("<- 15 + 15")
     assert a.grad == 0
 
 

@@ -16,13 +16,13 @@ def test_gradcheck_accepts_correct_slopes():
 @pytest.mark.parametrize(
     ("diagnosis", "f"),
     [
-        ("input 1.*sign looks flipped", quotient(lambda y, a, b: (1 / b, y / b))),
-        ("input 0.*constant factor: 1.001", quotient(lambda y, a, b: (1.001 / b, -y / b))),
-        ("input 0 and input 1 look swapped", quotient(lambda y, a, b: (-y / b, 1 / b))),
-        ("input 1.*formula is wrong", quotient(lambda y, a, b: (1 / b, -y * b))),
-        ("input 1.*graph is cut", lambda a, b: a / b.data),
-        ("input 0.*graph is cut", lambda a, b: a * a.data / b),
-        ("input 1.*kink", lambda a, b: a + abs(b - 2)),
+        ("argument 2.*sign looks flipped", quotient(lambda y, a, b: (1 / b, y / b))),
+        ("argument 1.*constant factor: 1.001", quotient(lambda y, a, b: (1.001 / b, -y / b))),
+        ("argument 1 and argument 2 look swapped", quotient(lambda y, a, b: (-y / b, 1 / b))),
+        ("argument 2.*formula is wrong", quotient(lambda y, a, b: (1 / b, -y * b))),
+        ("argument 2.*graph is cut", lambda a, b: a / b.data),
+        ("argument 1.*graph is cut", lambda a, b: a * a.data / b),
+        ("argument 2.*kink", lambda a, b: a + abs(b - 2)),
     ],
 )
 def test_gradcheck_names_the_likely_mistake(diagnosis, f):

@@ -35,11 +35,11 @@ class BaseModel:
         return outputs
 
     def _by_position(self, x: object) -> object:
-        """Read one example. For a pandas row, check its names and convert it to a list."""
+        """Read one example. Check a pandas row's names. A custom model gets the row as a list."""
         if isinstance(x, list):
             return x
         self._check_columns(column_names(x, is_table=False))
-        return tables.as_list(x) if hasattr(type(x), "iloc") else x
+        return tables.as_list(x) if hasattr(type(x), "iloc") and not is_built_in(self) else x
 
     def _check_columns(self, names: list[str] | None) -> None:
         check_columns(names, self.fitted_columns)

@@ -10,8 +10,9 @@ from numbers import Real
 from typing import Any
 
 NOT_PLAIN = (
-    " If you only need its number, use .data. To keep the gradient, do not mix Values and Tensors. "
-    "With Values, for example inside `grad`, the model must be scalar, such as an MLP."
+    " If you only need its number, use .data. To keep the gradient, do not mix the library's "
+    "Values with Tensors or with the Values of another engine. With Values, for example inside "
+    "`grad`, the model must be scalar, such as an MLP."
 )
 
 

@@ -18,7 +18,7 @@ from .. import ops
 from ..ops import Op
 from ..support import errors, pairs
 from ..training import losses
-from ..training.binary_cross_entropy import bce_of_sigmoid
+from ..training.binary_cross_entropy import bce_of_logit, bce_of_probability, bce_of_sigmoid
 from ..value import Node, Value
 from . import own_operations
 from .arrays import QUIET, Array, as_array, first_fault, is_finite
@@ -54,7 +54,7 @@ VALUES: dict[Op, Callable[..., Any]] = {
     ops.softplus: lambda x: np.maximum(x, 0.0) + np.log1p(np.exp(-abs(x))),
     ops.heaviside: lambda x: 1.0 * (x > 0),
     ops.identity: lambda x: x,
-    bce_of_sigmoid: bce_of_sigmoid.value,
+    **{op: op.value for op in (bce_of_logit, bce_of_probability, bce_of_sigmoid)},
 }
 
 # These operations omit the slope for a constant operand. An entry of an array may be a Value rather

@@ -6,7 +6,7 @@ y = -4, and its own gradient is 1
 node        input  grad     slope     contribution  total
 y = v1 + a  v1        1  x      1  =             1      1
             a         1  x      1  =             1      1
-v1 = a * b  a         1  x     -3  =            -3     -2  <- adds to 1
+v1 = a * b  a         1  x     -3  =            -3     -2  <- 1 + (-3)
             b         1  x      2  =             2      2
 """
 
@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from math import prod
 from textwrap import fill
 
+from ..support.errors import bracket
 from ..value import Value
 from .notation import digits_needed, formula, forward_values, name_nodes, notes, number
 from .own_engine import as_library_value
@@ -69,7 +70,7 @@ class Explanation:
         for above, step in zip([None, *self.steps], self.steps):
             head = "" if above and above.node is step.node else formula(step.node, self.names)
             grad, slope, part, earlier, total = step.written()
-            mark = "" if step.earlier is None else f"<- adds to {earlier}"
+            mark = "" if step.earlier is None else f"<- {earlier} + {bracket(part)}"
             rows.append([head, self.names[step.input], grad, "x", slope, "=", part, total, mark])
 
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

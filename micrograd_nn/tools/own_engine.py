@@ -26,7 +26,7 @@ def as_library_value(root: Any, accepted: str) -> Value:
         if not all(hasattr(node, field) for field in ("data", "grad", "inputs", "slopes")):
             raise TypeError(
                 f"{accepted}, but got a {type(node).__module__}.{type(node).__qualname__}. A Value "
-                "from your own engine needs .data, .grad, .inputs and .slopes, as in lesson 1."
+                "from your own engine also works, if it has .data, .grad, .inputs and .slopes."
             )
         if id(node) not in opened:  # copy the node's inputs first, and then return to the node
             opened.add(id(node))

@@ -31,8 +31,9 @@ def read_data(model: Model, X: object, y: object) -> tuple[Any, Any]:
     """Return X and y in the form that the model uses: lists or arrays."""
     if not isinstance(model, Model):
         raise TypeError(
-            f"fit needs a model, not a {type(model).__name__}. To write your own model, subclass "
-            "Model, or TensorModel from micrograd_nn.tensor if it holds Tensors."
+            f"Expected a model from micrograd_nn, not a {type(model).__module__}."
+            f"{type(model).__name__}. To write your own model, subclass Model, or TensorModel "
+            "from micrograd_nn.tensor if it holds Tensors."
         )
     rows, targets = model._read_examples(X), model._read(y, "y")
     if len(rows) != len(targets):

@@ -38,14 +38,15 @@ def draw(subject: object, *, answers: bool = True) -> Picture:
     graph = Boxes(y)
     stored = {x: as_float(x.grad or 0.0) for x in graph.nodes}
     values, true = forward_values(graph.nodes), y.gradients() if answers else stored
-    grads = {x: _both(true[x], stored[x], after_backward=stored[y] != 0) for x in stored}
+    check_zeros = stored[y] != 0 or y is not subject  # a student's backward may leave only zeros
+    grads = {x: _both(true[x], stored[x], check_zeros) for x in stored}
     cells = {x: cells_for(graph, x, number(values[x]), grads[x]) for x in stored}
     return draw_graph(graph, cells, slopes=answers)
 
 
-def _both(true: float, stored: float, after_backward: bool) -> str:
+def _both(true: float, stored: float, check_zeros: bool) -> str:
     """Show both gradients if they differ. A `.grad` of 0 is normal before the backward pass."""
-    if (stored == 0 and not after_backward) or isclose(true, stored):
+    if (stored == 0 and not check_zeros) or isclose(true, stored):
         return number(true)
     digits = next(d for d in range(4, 18) if number(true, d) != number(stored, d))
     return f"{number(true, digits)}{MISMATCH}{number(stored, digits)}"

@@ -26,7 +26,7 @@ def numbers(x):
     return [numbers(part) for part in x] if isinstance(x, list) else getattr(x, "data", x)
 
 
-@pytest.mark.parametrize("form", [np.array, values])
+@pytest.mark.parametrize("form", [np.array, values, pd.Series])
 @pytest.mark.parametrize("f", ON_ONE_EXAMPLE)
 def test_the_result_for_one_example_has_the_type_of_the_input(f, form):
     check(f, [1.0, 2.0], form)

@@ -63,7 +63,7 @@ def test_a_point_without_a_derivative_is_called_a_kink(f):
 
 def test_for_a_tensor_the_entry_is_named_and_no_gradient_is_touched():
     bystander = Tensor([1, 2])
-    with pytest.raises(AssertionError, match=r"input 0\[1\]\[0\].*cut"):
+    with pytest.raises(AssertionError, match=r"argument 1\[1\]\[0\].*cut"):
         gradcheck(lambda x: x[0] * bystander + x.data[1, 0], Tensor([[1, 2], [3, 4]]))
     assert not bystander.grad.any()
 

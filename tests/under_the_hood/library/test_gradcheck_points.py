@@ -44,7 +44,7 @@ RIGHT, WRONG = (Op("cube", lambda x: x**3, lambda y, x, k=k: (k * x**2,)) for k 
 def test_an_array_of_values_reaches_f_as_an_array():
     values = np.array([Value(1), Value(2)])
     gradcheck(lambda v: (RIGHT(v) * v).sum(), values)
-    with pytest.raises(AssertionError, match=r"input 0\[0\]"):
+    with pytest.raises(AssertionError, match=r"argument 1\[0\]"):
         gradcheck(lambda v: (WRONG(v) * v).sum(), values)
 
 

@@ -88,7 +88,7 @@ def test_a_slope_hidden_by_the_rounding_of_a_huge_term_does_not_pass():
 def test_an_entry_that_is_clearly_wrong_is_named_before_one_in_doubt():
     op = Op("both wrong", lambda a, b: 1e-9 * a * a + b * b, lambda y, a, b: (1e-9, 1))
     assert verdict(lambda a: op(a, 0), 3) == "cannot tell"
-    with pytest.raises(AssertionError, match=r"input 1.*formula is wrong"):
+    with pytest.raises(AssertionError, match=r"argument 2.*formula is wrong"):
         gradcheck(op, 3, 2)
 
 

@@ -154,6 +154,22 @@ def test_users_models_and_optimizers_pickled_by_release_0_3_open_whole():
     ]
     for pairs in (pickle.loads(pickle.dumps(opened)), opened):
         assert pairs[2][0].x.tolist() == [[True, False], [True, True]]
+    check_training_resumes(opened, expected)
+
+
+def test_users_models_and_optimizers_pickled_by_release_0_4_open_whole():
+    opened = pickle.loads((MODELS / "release_0_4.pickle").read_bytes())
+    expected = [  # the stored gradient, and the loss after more training, as that release has them
+        (0.006770079165449397, 4.71179029303458),
+        (0.3888462833894196, 12.57048074643817),
+        (0.00294714309571804, 0.5046034045565968),
+        (-0.00321029523094601, 0.3173546453953196),
+    ]
+    check_training_resumes(opened, expected)
+
+
+def check_training_resumes(opened, expected):
+    for pairs in (pickle.loads(pickle.dumps(opened)), opened):
         for (model, optimizer), figures in zip(pairs, expected, strict=True):
             first_grad, X = np.ravel(model.parameters()[0].grad)[0], [[0.5, -0.25], [0.1, 0.3]]
             losses = fit(model, X, [0, 1], loss=mse, optimizer=optimizer, epochs=3)

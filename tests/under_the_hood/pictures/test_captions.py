@@ -135,7 +135,7 @@ def test_explain_has_every_term_and_the_digits_that_matter():
     assert "w[2]*7 + w[3]*8 - b" in str(explain(Neuron(4)([5, 6, 7, 8])))
     a = Value(1, "a")
     last_row = str(explain(a * 1.00001 - a)).splitlines()[-1]
-    assert " ".join(last_row.split()).endswith("x 1.00001 = 1.00001 1e-05 <- adds to -1")
+    assert " ".join(last_row.split()).endswith("x 1.00001 = 1.00001 1e-05 <- -1 + 1.00001")
 
 
 def test_every_sum_and_product_on_a_large_page_can_be_recomputed_from_its_digits():

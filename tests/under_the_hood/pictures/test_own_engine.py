@@ -15,13 +15,14 @@ from micrograd_nn.viz.colours import HIGHLIGHT
 
 
 def example(Value):
-    a, b = Value(2.0), Value(-3.0)
-    a.label, b.label = "a", "b"
-    return a, b, (a * b + a).tanh() - b
+    a, b = Value(2.0, label="a"), Value(-3.0, label="b")
+    y = (a * b + a).tanh() - b
+    y.backward()
+    return y
 
 
 def test_the_table_and_the_diagram_equal_the_librarys():
-    ours, theirs = example(Value)[2], example(library.Value)[2]
+    ours, theirs = example(Value), example(library.Value)
     assert str(explain(ours)) == str(explain(theirs))
     assert texts(draw(ours)) == texts(draw(theirs)) and captions(ours) == captions(theirs)
 
@@ -40,7 +41,7 @@ def test_a_power_shows_its_exponent_and_an_added_operation_its_slope():
 def test_a_wrong_grad_appears_beside_the_right_one_and_nowhere_else(wrong):
     a = Value(2.0)
     y = a * -3 + a
-    assert not [text for text in texts(draw(y)) if ".grad" in text]
+    assert "grad 1, but .grad is 0" in texts(draw(y))  # as if `self.grad = 1.0` were missing
     y.backward()
     a.grad = wrong
     assert [text for text in texts(draw(y)) if ".grad" in text] == [

@@ -203,7 +203,7 @@ def test_an_animation_that_fails_leaves_the_old_file(tmp_path):
         ([Neuron(3)], [[0, 0, 0], [1, 1, 1]], "exactly 2 features"),
         ([MLP(2, [1]), MLP(2, [3])], X, "cannot reshape"),
         ([MLP(2, [3]), MLP(2, [1])], X, "cannot reshape"),
-        ([0.5, 0.25], X, "needs a model"),
+        ([0.5, 0.25], X, "a model from micrograd_nn, not a builtins.float"),
     ],
 )
 def test_bad_input_to_an_animation_raises_an_error_immediately(models, X, message):
