@@ -42,7 +42,8 @@ def edited(number, old, new):
 
 def python(*arguments, cwd=None, **environment):
     command, env = [sys.executable, *map(str, arguments)], ENVIRONMENT | environment
-    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, encoding="utf-8")
+    decoding = {"encoding": "utf-8", "errors": "replace"}  # on Windows, only the table is UTF-8
+    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, **decoding)
 
 
 def hand_in(path, *options):
