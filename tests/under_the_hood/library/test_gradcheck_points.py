@@ -71,3 +71,16 @@ def test_a_rule_for_a_tensor_outside_the_point_is_not_judged():
     product = WholeOp("product", np.multiply, lambda y, A, B: (lambda g: g * B, np.zeros_like))
     data = Tensor([3.0, 4.0])
     gradcheck(lambda A: product(A, data).sum(), np.array([1.0, 2.0]))
+
+
+def test_a_large_batch_does_not_make_gradcheck_run_a_whole_op_more_often():
+    def calls(rows):
+        seen = []
+        double = WholeOp("double", lambda A: seen.append(1) or 2 * A, lambda y, A: (twice,))
+        gradcheck(lambda w: double(np.ones(rows) * w).mean(), np.array([1.0]))
+        return len(seen)
+
+    def twice(g):
+        return 2 * g
+
+    assert calls(1000) == calls(100)
