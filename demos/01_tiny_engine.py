@@ -4,8 +4,9 @@
 # **How do we find the gradient of every parameter, without nudging each one in turn?**
 #
 # Any formula, however long, is a sequence of small steps such as + and ·, which we call
-# *operations*. You already know the derivative of each operation from school. The *chain rule* says
-# how to combine those derivatives. Take y = a·b + a, and split it into two operations:
+# *operations*. Each operation has a simple derivative, and you know most of them from school. The
+# *chain rule* says how to combine those derivatives. Take y = a·b + a, and split it into two
+# operations:
 #
 #     u = a·b
 #     y = u + a
@@ -52,7 +53,6 @@
 # |---|---|
 # | `(self, b)`, `(self,)` | Tuples, which are like lists. The second one has a single entry. |
 # | `Sequence[Value]` | A type annotation for a list or tuple of Values. |
-# | `other: Value …` | The annotation with the vertical bar allows a Value or a float. |
 # | `from __future__ …` | This lets annotations inside the class `Value` use the name `Value`. |
 # | `isinstance(other, Value)` | True if `other` is a Value, and False for a plain number. |
 # | `__repr__` | Python calls this method to print an object. |
@@ -61,7 +61,8 @@
 # | `visit(x)` inside `visit` | A function that calls itself. This is called *recursion*. |
 # | `__rmul__`, `__radd__`, … | `2 * a` calls `a.__rmul__(2)`, because a is on the right. |
 #
-# Read `__mul__` and `backward` closely, because they contain the whole idea.
+# The annotation `Value | float` means a Value or a plain number. Read `__mul__` and `backward`
+# closely, because they contain the whole idea.
 
 # %%
 from __future__ import annotations
@@ -199,7 +200,8 @@ for step in range(31):
 # Our engine needs nothing new for this, because a neural network is just a longer formula. The file
 # `demos/one_page.py` contains the same class `Value`, an MLP, and a training loop that learns XOR.
 # In that file, `nin` is the number of inputs, `nout` is the number of outputs, and `nouts` lists
-# the number of neurons in each layer. The file uses a little more Python:
+# the number of neurons in each layer. A comment there mentions *PyTorch*, which is a widely used
+# library for large neural networks. The file uses a little more Python:
 #
 # | Python | Meaning |
 # |---|---|
@@ -220,8 +222,8 @@ for step in range(31):
 # 1. Add a method `exp` to `Value` that computes eˣ. Check its gradient at x = 1 by nudging.
 # 2. Change `+=` to `=` in the last line of `backward`. Which of a and b now gets a wrong gradient
 #    in y = a·b + a? Then change it back.
-# 3. Call `y.backward()` twice. You might expect `a.grad` to be twice −2, which is −4. Why does it
-#    become −7?
+# 3. Add a second `y.backward()` directly below the first. You might expect `a.grad` to be twice −2,
+#    which is −4. Why does it become −7?
 # 4. An MLP has 2 inputs, a hidden layer of 8 neurons, and an output layer of 1 neuron. How many
 #    parameters does it have?
 # 5. After you have read `demos/one_page.py`, change its model from `MLP(2, [8, 1])` to

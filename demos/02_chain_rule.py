@@ -4,8 +4,9 @@
 # **What happens inside `backward()`, step by step?**
 #
 # From this lesson on we use the library `micrograd_nn`, so it has to be installed. On the website
-# there is nothing to do. On your own computer, follow the set-up in `README.md`, and then run the
-# lessons with `.venv/bin/python` instead of `python3`.
+# there is nothing to do. On your own computer, run the command under "To install the library" in
+# the project's main `README.md`, and then run the lessons with `.venv/bin/python` instead of
+# `python3`.
 #
 # In a computational graph, the line between a node and one of its inputs is called an *edge*. Each
 # edge has a direction, and no path of edges leads back to where it started. Such a graph is called
@@ -24,7 +25,7 @@
 import one_page
 from common import show, start
 
-from micrograd_nn import MLP, Neuron, Value, explain  # Not found? See the set-up in README.md.
+from micrograd_nn import MLP, Neuron, Value, explain  # Not found? Install it: see README.md.
 from micrograd_nn.viz import draw, step_through
 
 options = start(__name__)

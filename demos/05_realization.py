@@ -153,7 +153,8 @@ show(figure, "05_pieces.png")
 # 1. Set `curve` to `lambda x: x**3`, and then to `np.sqrt`. For each curve, in which piece is the
 #    error largest?
 # 2. Take the network with 24 neurons that approximates sin x, and plot it from −3 to 10. Does it
-#    follow sin x outside the range from 0 to 5?
+#    follow sin x outside the range from 0 to 5? Predicting outside the range of the data is called
+#    *extrapolation*.
 # 3. Change `phi` so that the triangle is twice as high and has its peak at x = 1.
 #
 # The answers are in `demos/answers/05.md`.
@@ -163,9 +164,10 @@ show(figure, "05_pieces.png")
 # Do `demos/exercises/06_realization.py`.
 #
 # In `micrograd_nn/nn.py`, read the description at the top of the file. Then read the classes
-# `Neuron`, `Layer` and `MLP`, each as far as the end of its method `forward`. If you wonder why
-# this code is longer than the network on one page that you read after lesson 1, the optional part
-# of the guide to the core explains which problem each addition solves.
+# `Neuron`, `Layer` and `MLP`, each as far as the end of its method `forward`. In `Neuron`, also
+# read `pre_activation` and the docstring of `sum_and_bias`, which it calls. If you wonder why this
+# code is longer than the network on one page that you read after lesson 1, the optional part of the
+# guide to the core explains which problem each addition solves.
 #
 # Then continue with lesson 6, `demos/06_moons.py`.
 #

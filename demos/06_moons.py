@@ -202,10 +202,11 @@ for size in (100, 10):
 # ## Momentum and Adam
 #
 # Gradient descent has one more problem, which we can show with only two weights, u and v. Imagine
-# that u has the input 1 and v has the input 10, and that the loss is (u² + (10v)²) / 2. The minimum
-# of this loss is at (0, 0), in a narrow valley that runs along the line v = 0. The valley has steep
-# sides but an almost flat floor. A learning rate that is large enough for u makes v diverge, and a
-# learning rate that is small enough for v makes u move very slowly.
+# that u multiplies an input of 1 and v multiplies an input of 10, and that the loss is (u² +
+# (10v)²) / 2. The minimum of this loss is at (0, 0), in a narrow valley that runs along the line v
+# = 0. The valley has steep sides but an almost flat floor. A learning rate that is large enough for
+# u makes v diverge, and a learning rate that is small enough for v makes u move very slowly. Such a
+# loss is called *ill-conditioned*.
 #
 # A rule that uses the gradients to update the parameters is called an *optimizer*. The library's
 # optimizer `SGD` performs the update that you already know: `optimizer.step()` runs
@@ -220,8 +221,8 @@ for size in (100, 10):
 #   these gradients are large or small.
 #
 # Each optimizer takes 100 steps from the point (−1, 1). To make the comparison fair, we try 25
-# learning rates for each optimizer and keep the best result. Then we repeat the experiment with v
-# multiplied by 100, which makes the valley ten times narrower.
+# learning rates for each optimizer and keep the best result. Then we repeat the experiment with
+# 100v instead of 10v, which makes the valley ten times narrower.
 
 # %%
 OPTIMIZERS: dict[str, Callable[[list[Value], float], SGD | Adam]] = {

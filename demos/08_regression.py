@@ -203,11 +203,11 @@ verdict = "an ordinary split" if low <= ours <= high else "an unusual split"
 print(f"On our validation set the loss is {ours:.2f}, so we have {verdict}.")
 
 # %% [markdown]
-# Even with an ordinary split, chance can raise or lower the loss by 10% or more. One split in
-# twenty falls outside the printed range, and the split made with the default seed is one of them.
-# Its validation set makes the overfitting look worse than it really is. The test set is larger, and
-# it confirms that the network overfits. In general, do not trust a small difference between two
-# scores that were measured on a small set.
+# Even with an ordinary split, chance can raise or lower the loss by 10% or more. About 5% of splits
+# give a loss outside the printed range. The split with the default seed is one of those. Its
+# validation set makes the overfitting look worse than it really is. The test set is larger, and it
+# confirms that the network overfits. In general, do not trust a small difference between two scores
+# that were measured on a small set.
 #
 # ## Try it
 #

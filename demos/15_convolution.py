@@ -220,12 +220,14 @@ train("CNN", model, centred, y)
 # %% [markdown]
 # Both models classify the centred digits well. On the shifted digits the MLP fails, although it has
 # eight times as many parameters as the CNN. The CNN still classifies most of the shifted digits
-# correctly, even though it never saw a shifted digit in training.
+# correctly, even though it never saw a shifted digit in training. A model whose answer does not
+# change when its input is shifted has *translation invariance*. We built this assumption into the
+# CNN, and such a built-in assumption is called an *inductive bias*.
 #
-# Why does the CNN lose any accuracy? The reason is the edge of the image. Some windows cover part
-# of a digit and part of the blank area around it. When the digit moves toward an edge, some of
-# these windows no longer fit in the image on that side, and new ones fit on the opposite side. So a
-# shift can change the maximum of a feature map after all.
+# Why is the CNN still less accurate on shifted digits? The reason is the edge of the image. Some
+# windows cover part of a digit and part of the blank area around it. When the digit moves toward an
+# edge, some of these windows no longer fit in the image on that side, and new ones fit on the
+# opposite side. So a shift can change the maximum of a feature map after all.
 #
 # ## Does the improvement come from convolution?
 #
@@ -350,7 +352,7 @@ show(figure, "15_filters.png")
 # That exercise is the end of the course. You started with a single neuron, and you have now built
 # an autograd engine, an MLP, a recurrent neural network, a transformer and a CNN.
 #
-# The section "After the course" of the syllabus links to two pages of the manual that help you to
-# continue. The quickstart is a complete program that you can adapt to your own data. The page "From
-# micrograd, on to PyTorch" shows the same ideas in PyTorch, the library that most people use for
-# larger models.
+# The section "After the course" of the syllabus, the README in the folder of lessons, links to two
+# pages of the manual that help you to continue. The quickstart is a complete program that you can
+# adapt to your own data. The page "From micrograd, on to PyTorch" shows the same ideas in PyTorch,
+# the library that most people use for larger models.

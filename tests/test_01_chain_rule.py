@@ -52,7 +52,7 @@ def test_a_second_backward_pass_adds_to_the_gradients_of_the_leaves():
     """Here y = 15x, so two backward passes give x the gradient 15 + 15 = 30.
 
     If the inner node also accumulated its gradient, the second pass would send back 5 + 5 instead
-    of 5, and x would wrongly get 45.
+    of 5, and x would wrongly get 45. That is what happens in lesson 1's engine.
     """
     x = Value(1)
     inner = x * 3
@@ -87,7 +87,7 @@ def test_a_detached_value_is_treated_as_a_constant():
     assert x.grad == 3
 
 
-def test_baydins_example_has_the_published_gradient():
+def test_an_example_from_a_survey_by_baydin_and_others_has_the_published_gradient():
     """For y = ln a + ab − sin b, we have ∂y/∂a = 1/a + b and ∂y/∂b = a − cos b."""
     a, b = Value(2), Value(5)
     y = log(a) + a * b - sin(b)
