@@ -1,4 +1,4 @@
-"""Build the course as a static website, to read and to run: python docs/build.py FOLDER"""
+"""Build the course as a static website, on which students can read and run every lesson."""
 
 import argparse
 import shutil
@@ -7,32 +7,34 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from builder import folder
-from builder.steps import BuildError
+from builder import folder, licences
+from builder.steps import BuildError, write
 
 NEEDED = ("furo", "jupyter_server", "jupyterlite_pyodide_kernel", "jupytext", "myst_nb", "sklearn")
 
 
 def build(destination: Path, solutions: bool, packages: str | None) -> None:
-    """The site is made in a temporary folder, so a build that fails changes nothing."""
+    """The site is first built in a temporary folder, so a failed build changes nothing."""
     folder.check(destination)
     check_the_tools()
-    from builder import reading, running  # only now, since they import those tools
+    from builder import reading, running  # imported late, because they need those tools
 
     with TemporaryDirectory() as temporary:
-        work = Path(temporary)
-        running.build(work / "running", work / "site" / running.FOLDER, solutions, packages)
-        reading.build(work / "reading", work / "site", solutions=solutions)
-        folder.fill(destination, work / "site")
-    command = f'python -m http.server --bind 127.0.0.1 --directory "{destination}"'
-    print(f"Done. To look at it, open http://127.0.0.1:8000 after running:\n  {command}")
+        work, site = Path(temporary), Path(temporary, "site")
+        running.build(work / "running", site / running.FOLDER, solutions, packages)
+        reading.build(work / "reading", site, solutions)
+        write(site / running.FOLDER / "licences.html", licences.page(site))
+        folder.fill(destination, site)
+    python = "py" if sys.platform == "win32" else "python3"
+    print("Done. To preview the site, run this command, and then open http://127.0.0.1:8000")
+    print(f'  {python} -m http.server --bind 127.0.0.1 --directory "{destination}"')
 
 
 def check_the_tools() -> None:
     if not shutil.which("npm"):
         raise BuildError(
-            "The build needs Node.js, whose npm fetches Python and Graphviz for the browser, and "
-            "npm is not on the PATH. Install Node.js, and run this again in a new terminal."
+            "The build uses npm to download Python and Graphviz for the browser, but npm is not on "
+            "the PATH. Install Node.js, which includes npm, and try again in a new terminal."
         )
     if missing := [name for name in NEEDED if not find_spec(name)]:
         raise BuildError(
@@ -52,8 +54,8 @@ def main() -> None:
         nargs="?",
         const="",
         metavar="FROM",
-        help="put NumPy, matplotlib and scikit-learn in the site, so that it needs no other host; "
-        "FROM is an address or folder with Pyodide's release (default: Pyodide's own address)",
+        help="include NumPy, matplotlib and scikit-learn, so that the site needs no other host. "
+        "FROM is a URL or folder with a release of Pyodide (default: Pyodide's own URL)",
     )
     options = parser.parse_args()
     try:

@@ -1,1 +1,1 @@
-"""The parts of `docs/build.py`. The manual's page on them is `docs/website.md`."""
+"""The modules behind `docs/build.py`. `docs/changing-the-course.md` says what each one does."""

@@ -1,6 +1,6 @@
-"""The project's files as the site sees them: which there are, in what order, and how they link.
+"""Which of the project's files the site shows, in what order, and how they link to each other.
 
-A file or folder goes by its path from the project's root, such as "demos/common.py".
+The *name* of a file or folder is its path from the project's root, such as "demos/common.py".
 """
 
 import posixpath
@@ -16,6 +16,7 @@ from nbformat import NotebookNode
 from .formulas import typeset
 
 ROOT = Path(__file__).resolve().parents[2]
+SYLLABUS, GLOSSARY = "demos/README.md", "docs/glossary.md"
 LESSONS, EXERCISES = "demos/[0-9]*.py", "demos/exercises/[0-9]*.py"
 SHOWN = (
     "README.md", "CHANGELOG.md", "LICENSE", "pyproject.toml", ".ci/run", "benchmarks/*.py",
@@ -23,10 +24,10 @@ SHOWN = (
     "micrograd_nn/**/*.html", "micrograd_nn/**/*.py", "tests/**/*.py",
 )  # fmt: skip
 
-# The solutions, and the marker's checks and tests, which hold right answers too.
+# The marker's checks and tests contain correct answers, just as the solutions do.
 GIVEAWAYS = ("demos/exercises/solutions", "demos/exercises/checks", "tests/under_the_hood")
 
-# Blocks of code, headings and pictures are matched only so that nothing inside them is.
+# This also matches code blocks, headings and images, so that the text inside them is skipped.
 MENTION = re.compile(
     r"^ *```(?s:.*?)^ *```|^#.*|!\[[^\]]*\]\(.*?\)"
     r"|\[(?P<words>[^\]]*)\]\((?P<target>[^)#\s]+)(?P<anchor>#[^)]*)?\)"
@@ -38,9 +39,9 @@ ITEM = re.compile(r"^(\d+)\. .*(?:\n+ {3}.*)*", re.MULTILINE)  # of a numbered l
 
 
 class Row(NamedTuple):
-    """A row of one of the README's tables. Each cell holds files, with the words that link them."""
+    """A row of a table in the syllabus. Each dictionary maps a file's name to its link text."""
 
-    length: str  # such as "An afternoon"
+    part: str  # of the course, such as "An afternoon"
     lesson: str
     title: str
     exercises: dict[str, str]
@@ -49,7 +50,7 @@ class Row(NamedTuple):
 
 
 def files(*patterns: str) -> list[str]:
-    """Without what Python and Jupyter leave lying about."""
+    """The names that match, except for the caches and checkpoints of Python and Jupyter."""
     found = {path for pattern in patterns for path in ROOT.glob(pattern) if path.is_file()}
     names = (path.relative_to(ROOT).as_posix() for path in found)
     return sorted(name for name in names if "/." not in name and "__pycache__" not in name)
@@ -67,7 +68,7 @@ def shown() -> set[str]:
 
 
 def pages(solutions: bool) -> set[str]:
-    """Those of them that a build shows."""
+    """The files and folders that have a page in a site with, or without, the solutions."""
     return {name for name in shown() if solutions or not name.startswith(GIVEAWAYS)}
 
 
@@ -80,25 +81,29 @@ def notebooks() -> list[str]:
 def rows() -> list[Row]:
     """The course, in order. A file belongs to the first row that names it."""
     found: list[Row] = []
-    length, unplaced = "", set(shown())
-    for line in section("The course").splitlines():
-        if line.startswith("### "):
-            length = line.removeprefix("### ")
+    part, unplaced = "", set(shown())
+    for line in read(SYLLABUS).splitlines():
+        if line.startswith("## "):
+            part = line.removeprefix("## ")
         cells = []
         for cell in line.split("|")[1:-1]:
             links = re.findall(r"\[([^\]]*)\]\(([^)#]+)", cell)
-            cells.append({name: words for words, name in links if name in unplaced})
+            linked = {_find(target, "demos"): words for words, target in links}
+            cells.append({name: words for name, words in linked.items() if name in unplaced})
             unplaced -= set(cells[-1])
         if len(cells) == 4:
             scripts = [name for name in cells[0] if name.endswith(".py")]
-            found += [Row(length, name, cells[0][name], *cells[1:]) for name in scripts]
+            found += [Row(part, name, cells[0][name], *cells[1:]) for name in scripts]
     others = [name for name in files(LESSONS) if name in unplaced]
     return found + [Row("More lessons", name, Path(name).stem, {}, {}, {}) for name in others]
 
 
-def section(heading: str) -> str:
-    """What the README has under this heading."""
-    return read("README.md").partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+def what_to_read(lesson: str, reading: str) -> str:
+    """The paragraph of the lesson's "Next" section that is about this reading, if there is one."""
+    prose = re.sub(r"(?m)^# ?", "", read(lesson).partition("# ## Next\n")[2])
+    paragraphs = [text.strip() for text in prose.split("\n\n") if f"`{reading}`" in text]
+    # A paragraph about another file may mention this one too, but it names its own file first.
+    return min(paragraphs, key=lambda text: text.split("`").index(reading), default="")
 
 
 def read(name: str) -> str:
@@ -106,15 +111,17 @@ def read(name: str) -> str:
 
 
 def page_of(name: str) -> str:
-    """Where the site shows this file or folder, less the ending .html."""
+    """The path of the page for this file or folder, without the ending .html."""
+    if name in (SYLLABUS, "demos"):
+        return "index"
     if name == "README.md":
-        return "about"  # since the first page is for students
+        return "about"
     page = f"{name}/index" if name in folders() else re.sub(r"README\.md$", "index", name)
-    return re.sub(r"^\.|\.(py|md)$", "", page)  # hosts hide a name that starts with a dot
+    return re.sub(r"^\.|\.(py|md)$", "", page)  # web hosts hide names that start with a dot
 
 
 def notebook(name: str, address: Callable[[str], str], note: str) -> NotebookNode:
-    """A lesson or exercise, with its links, formulas and answers, and a note under its title."""
+    """A lesson or exercise as a notebook, with links, formulas, answers and a note at the top."""
     book: NotebookNode = jupytext.reads(read(name), fmt="py:percent")
     book.metadata = {
         "kernelspec": {"name": "python", "display_name": "Python", "language": "python"},
@@ -126,15 +133,19 @@ def notebook(name: str, address: Callable[[str], str], note: str) -> NotebookNod
     if not book.cells or book.cells[0].cell_type != "markdown":
         title = next((row.title for row in rows() if row.lesson == name), f"`{name}`")
         book.cells.insert(0, jupytext.reads(f"# {title}", fmt="md").cells[0])
-    title, _, rest = book.cells[0].source.partition("\n")
-    book.cells[0].source = f"{title}\n\n{note}\n{rest}"
+    book.cells[0].source = below_the_title(book.cells[0].source, note)
     return book
 
 
-def with_links(prose: str, source: str, address: Callable[[str], str]) -> str:
-    """The Markdown of the file `source`, with each file that it names linked to its `address`.
+def below_the_title(markdown: str, note: str) -> str:
+    title, _, rest = markdown.partition("\n")
+    return f"{title}\n\n{note}\n{rest}"
 
-    A file whose address is empty has no page, and is only named.
+
+def with_links(prose: str, source: str, address: Callable[[str], str]) -> str:
+    """Turn each file name in the Markdown of the file `source` into a link to its `address`.
+
+    If a file has no page, its address is empty, and its name stays plain text.
     """
     here = posixpath.dirname(source)
 
@@ -152,7 +163,7 @@ def with_links(prose: str, source: str, address: Callable[[str], str]) -> str:
 
 
 def with_answers(prose: str, address: Callable[[str], str]) -> str:
-    """In place of the paragraph that names the answers, each is folded under its own item."""
+    """Put each answer in a collapsed box below its item, and drop the line that names the file."""
     found = TRY_IT.search(prose)
     if not found or found["file"] not in shown():
         return prose
@@ -168,6 +179,6 @@ def with_answers(prose: str, address: Callable[[str], str]) -> str:
     return prose.replace(found[0], ITEM.sub(fold, found["items"]))
 
 
-def _find(path: str, *places: str) -> str | None:
+def _find(path: str, *places: str) -> str:
     candidates = (posixpath.normpath(posixpath.join(place, path)) for place in places)
-    return next((name for name in candidates if name in shown()), None)
+    return next((name for name in candidates if name in shown()), "")

@@ -1,4 +1,4 @@
-"""The text of each licence for what the site redistributes. docs/notices.md links to it."""
+"""The page of licence texts for all that the site redistributes. docs/notices.md links to it."""
 
 import json
 import re
@@ -8,10 +8,14 @@ from html import escape
 from importlib.metadata import Distribution, PathDistribution, distribution
 from pathlib import Path
 
-KEPT_HERE = Path(__file__).parent / "licences"  # for the programs that come with no text
-INSTALLED = ["sphinx", "snowballstemmer", "furo", "myst-nb", "pygments", "jupyterlite-core"]
+KEPT_HERE = Path(__file__).parent / "licences"  # for programs that come without a licence file
+INSTALLED = [
+    "sphinx", "snowballstemmer", "furo", "sphinx-basic-ng", "myst-nb", "pygments",
+    "accessible-pygments", "jupyterlite-core", "jupyterlite-pyodide-kernel",
+]  # fmt: skip
+FONT = "_static/stix/LICENSE"
 LICENCE = re.compile(r"(?i)(licen[cs]e|copying|notice)(?!.*\.py)")
-NO_TEXT = "This package comes with no text. Its licence's wording is given for others on this page."
+NO_TEXT = "This package has no licence file. Its licence's text appears elsewhere on this page."
 HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Licences</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <style>body { font-family: system-ui; margin: 1rem } pre { white-space: pre-wrap }</style>
@@ -19,11 +23,11 @@ HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Licences</
 
 
 def page(site: Path) -> str:
-    """`site` is the folder that holds JupyterLite and Python."""
     texts = sorted(KEPT_HERE.glob("*.txt"))
     sections = {
         "Programs": [(file.stem, file.read_text("utf-8")) for file in texts],
-        "What made the pages": map(of_installed, INSTALLED),
+        "The font for formulas": [("STIX Two Math", (site / FONT).read_text("utf-8"))],
+        "Tools that built the site": map(of_installed, INSTALLED),
         "Python packages": map(of_wheel, sorted(site.rglob("*.whl"))),
         "JavaScript packages in JupyterLite": sorted(set(of_javascript(site))),
     }
@@ -31,8 +35,9 @@ def page(site: Path) -> str:
     for heading, entries in sections.items():
         html.append(f"<h2>{heading}</h2>")
         for name, text in entries:
+            anchor = escape(name.lower().replace(" ", "-"))
             html.append(f"<details><summary>{escape(name)}</summary>")
-            html.append(f"<pre>{escape(text)}</pre></details>")
+            html.append(f'<pre id="{anchor}">{escape(text)}</pre></details>')
     return "\n".join(html)
 
 

@@ -1,4 +1,4 @@
-"""Running a lesson for its page, and making each picture a file that can be opened alone."""
+"""Runs a lesson for its page, and saves each image as a file that can be opened separately."""
 
 import html
 import os
@@ -15,13 +15,13 @@ from .course import ROOT
 from .steps import BuildError
 
 PICTURE = '<div class="picture"><a href="{}" target="_blank" title="Open at full size">{}</a></div>'
-FRAME = '{}<p class="alone"><a href="{}" target="_blank">Open this alone, for a projector</a></p>'
+FRAME = '{}<p class="alone"><a href="{}" target="_blank">Open in a separate tab</a></p>'
 
 
 def run(book: NotebookNode, name: str) -> None:
-    """Fill in a lesson's output, with the library of this clone and not an installed one."""
+    """Fill in a lesson's output. It imports the library from this clone, not an installed copy."""
     settings = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"}
-    private = Config(KernelManager={"transport_encryption": "auto"})  # or the kernel warns
+    private = Config(KernelManager={"transport_encryption": "auto"})  # avoids a warning
     first = [f"--IPKernelApp.exec_files={Path(__file__).with_name('plots_in_words.py')}"]
     client = NotebookClient(book, kernel_name="python3", config=private, extra_arguments=first)
     try:
@@ -34,7 +34,7 @@ def run(book: NotebookNode, name: str) -> None:
 
 
 def joined(outputs: list[NotebookNode]) -> list[NotebookNode]:
-    """A kernel sends printed text in pieces. MyST-NB's own joining adds line breaks to it."""
+    """Join the pieces in which a kernel sends printed text. MyST-NB would add line breaks."""
     whole: list[NotebookNode] = []
     for output in outputs:
         if whole and output.get("name") == whole[-1].get("name") == "stdout":
@@ -45,7 +45,7 @@ def joined(outputs: list[NotebookNode]) -> list[NotebookNode]:
 
 
 def save_pictures(book: NotebookNode, page: Path) -> None:
-    """They go beside the page, under its name and a number, and the page links to them."""
+    """Save each image beside the page, with the page's name and a number, and link to it."""
     page.parent.mkdir(parents=True, exist_ok=True)
     shown = [out.data for cell in book.cells for out in cell.get("outputs", []) if "data" in out]
     for k, data in enumerate(shown, start=1):

@@ -1,4 +1,4 @@
-"""Pyodide's list of packages, and those of them that the site holds itself."""
+"""Edits Pyodide's package list (its lock file), and copies some of the packages into the site."""
 
 import hashlib
 import json
@@ -16,9 +16,9 @@ COURSE = ["numpy", "matplotlib", "scikit-learn"]
 
 
 def add_the_kernels(runtime: Path, elsewhere: str) -> None:
-    """The list then finds the kernel's packages on this site, and the rest `elsewhere`.
+    """Copy the kernel's packages into the site. The list points `elsewhere` for all the others.
 
-    NumPy is among the rest, since it must be the one that matplotlib and SciPy were built with.
+    NumPy is one of the others, because it must be the build that matplotlib and SciPy expect.
     """
     lock = json.loads((runtime / LOCK).read_bytes())
     packages = lock["packages"]
@@ -38,8 +38,8 @@ def add_the_kernels(runtime: Path, elsewhere: str) -> None:
 
 
 def add_the_courses(runtime: Path, source: str, version: str) -> None:
-    """Copy them from a release of Pyodide, at an address or in a folder, and list them as here."""
-    remedy = f"--packages takes the address or folder of Pyodide {version}, which holds {LOCK}."
+    """Copy the course's packages into the site, from a Pyodide release at a URL or in a folder."""
+    remedy = f"--packages needs the URL or folder of Pyodide {version}, which contains {LOCK}."
     lock = json.loads((runtime / LOCK).read_bytes())
     try:
         theirs = json.loads(read(source, LOCK))
@@ -50,11 +50,11 @@ def add_the_courses(runtime: Path, source: str, version: str) -> None:
             file = package["file_name"] = Path(package["file_name"]).name
             content = read(source, file)
             if hashlib.sha256(content).hexdigest() != package["sha256"]:
-                raise ValueError(f"{file} is damaged: its checksum is not the one listed")
+                raise ValueError(f"{file} is damaged: its checksum does not match")
             (runtime / file).write_bytes(content)
             lock["packages"][name] = package
     except (json.JSONDecodeError, KeyError) as error:
-        raise BuildError(f"{source}/{LOCK} is not Pyodide's list. {remedy}") from error
+        raise BuildError(f"{source}/{LOCK} is not Pyodide's package list. {remedy}") from error
     except ValueError as error:
         raise BuildError(f"The packages at {source} cannot be used. {error}. {remedy}") from error
     write(runtime / LOCK, json.dumps(lock))

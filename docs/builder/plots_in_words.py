@@ -1,10 +1,10 @@
-"""A lesson's kernel runs this first, so that each plot comes with its alternative text."""
+"""Gives each plot an alternative text for screen readers. A lesson's kernel runs this first."""
 
 from matplotlib.figure import Figure
 
 
 def _in_words(figure: Figure) -> str:
-    """Its titles, what it plots against what, and the names in its legends."""
+    """Describe a figure by its titles, axis labels and legends."""
     sentences = [figure.get_suptitle()]
     for ax in figure.axes:
         legend = ax.get_legend()

@@ -10,13 +10,13 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from . import course, outputs, running
-from .course import EXERCISES, ROOT, Row, files, page_of
+from .course import EXERCISES, GLOSSARY, ROOT, SYLLABUS, Row, below_the_title, files, page_of
 from .formulas import typeset
 from .steps import python, step, write
 
 Link = Callable[[str], str]  # from a file's name to its page, if it has one
 
-GLOSSARY, GUIDE = "docs/glossary.md", "demos/exercises/README.md"
+GUIDE = "demos/exercises/README.md"
 REFERENCE = {
     GLOSSARY: "Glossary", GUIDE: "All exercises", "README.md": "On your own computer",
     "docs": "Manual", "micrograd_nn": "Source",
@@ -24,8 +24,8 @@ REFERENCE = {
 WITH_FORMULAS = (GLOSSARY, "docs/mathematics.md", "demos/answers/")
 FONT = "@fontsource/stix-two-math@5.3.0", ["files/stix-two-math-latin-400-normal.woff2", "LICENSE"]
 
-START = """<p class="run"><a href="{}.html">Start the course</a>
-<span>You install nothing: read each lesson here, and run it in your browser.</span></p>
+START = """<p class="run start"><a href="{}.html">Start the course</a>
+<span>There is nothing to install. Read each lesson here, and run it in your browser.</span></p>
 """
 RUN = """<p class="run"><a href="{}" target="_blank">Run it in your browser</a>
 <span>{}</span></p>
@@ -39,7 +39,7 @@ def build(source: Path, site: Path, solutions: bool = True) -> None:
         return f"/{staged(name)}" if name in pages else ""
 
     write(source / "index.md", first_page(link))
-    for name in pages - set(course.notebooks()):
+    for name in pages - {SYLLABUS, *course.notebooks()}:
         if not (name in course.folders() and f"{name}/README.md" in pages):
             write(source / staged(name), markdown(name, link))
     lessons = [row.lesson for row in course.rows()]
@@ -54,14 +54,14 @@ def build(source: Path, site: Path, solutions: bool = True) -> None:
         write(source / staged(name), json.dumps(book))
     shutil.copytree(ROOT / "docs/pictures", source / "docs/pictures")
 
-    with step("Fetching a font for formulas with npm"):
+    with step("Downloading a font for formulas with npm"):
         (site / "_static/stix").mkdir(parents=True)
         running.fetch(*FONT, site / "_static/stix")
     with step("Writing the pages"):
         options = ["--quiet", "--conf-dir", str(Path(__file__).parent), "--doctree-dir", ".trees"]
         warnings = python("sphinx", *options, ".", site, inside=source)
     print(warnings.replace(f"{source}{os.sep}", ""), end="")
-    write(site / ".nojekyll", "")  # or GitHub Pages would leave out _static
+    write(site / ".nojekyll", "")  # otherwise GitHub Pages would leave out _static
 
 
 def staged(name: str) -> str:
@@ -69,26 +69,20 @@ def staged(name: str) -> str:
 
 
 def first_page(link: Link) -> str:
-    """The parts of the README that are for a student."""
-    readme = course.read("README.md")
-    title, summary, _ = readme.split("\n\n", 2)
-    film = "".join(re.findall(r"!\[.*\.gif\)", readme)[:1])
-    film = (
-        f":::{{container}} film\n{film}\n{film}\n:::"  # twice, since a phone stacks its two halves
-    )
-    start = START.format(page_of(course.rows()[0].lesson))
-    parts = course.section("The course").replace("\n### ", "\n## ").split("\n\n")
-    aims = next((k for k, part in enumerate(parts, start=1) if part.startswith("- ")), 0)
-    text = "\n\n".join([title, summary, *parts[:aims], start, film, *parts[aims:]])
-    text = course.with_links(text, "README.md", link)
-    for length in dict.fromkeys(row.length for row in course.rows()):
-        text += toctree({r.lesson: r.title for r in course.rows() if r.length == length}, length)
+    """The syllabus, with a button that starts the course, and with the sidebar's entries."""
+    text = course.with_links(course.read(SYLLABUS), SYLLABUS, link)
+    text = re.sub(r"(!\[.*\]\()\.\./", r"\1", text)  # this page is at the root, not in demos/
+    # The animation appears twice, because a phone shows its right half below its left half.
+    text = re.sub(r"!\[.*\.gif\)", r":::{container} animation\n\g<0>\n\g<0>\n:::", text)
+    text = below_the_title(text, START.format(page_of(course.rows()[0].lesson)))
+    for part in dict.fromkeys(row.part for row in course.rows()):
+        text += toctree({row.lesson: row.title for row in course.rows() if row.part == part}, part)
     return f"---\nhide-toc: true\n---\n{text}{toctree(REFERENCE, 'Reference')}"
 
 
 def markdown(name: str, link: Link) -> str:
     if name == "docs":
-        text = f"# Manual\n{course.with_links(course.section('Manual'), 'README.md', link)}"
+        text = f"# Manual\n\n{course.with_links(table_of_the_manual(), 'README.md', link)}"
         text += toctree(dict.fromkeys(manual(), ""))
     elif name in course.folders():
         inside = sorted(filter(link, (x for x in course.shown() if posixpath.dirname(x) == name)))
@@ -103,39 +97,48 @@ def markdown(name: str, link: Link) -> str:
         fence = "`" * 8  # longer than any that the file holds
         text = f"# `{name}`\n\n{fence}{{code-block}} {language}\n:linenos:\n\n"
         text += f"{course.read(name)}\n{fence}\n"
-    if name == GUIDE:  # it takes the exercises that are in no row
+    for row in course.rows():
+        if name in row.reading and (advice := course.what_to_read(row.lesson, name)):
+            advice = course.with_links(advice, name, link)
+            text = below_the_title(text, f":::{{admonition}} What to read\n{advice}\n:::\n")
+    if name == GUIDE:  # the sidebar lists the exercises that are in no row under this page
         placed = {exercise for row in course.rows() for exercise in under(row)}
         text += toctree({x: "" for x in files(EXERCISES) if x not in placed})
     if name in REFERENCE or name in manual() or any(name in under(r) for r in course.rows()):
         return text
-    hidden = "" if fnmatch(name, "micrograd_nn/*.py") else "nosearch: true\n"  # as are solutions
+    hidden = "" if fnmatch(name, "micrograd_nn/*.py") else "nosearch: true\n"  # such as solutions
     return f"---\norphan: true\n{hidden}---\n{text}"
 
 
 def glossary(text: str) -> str:
-    """The table as a glossary of Sphinx's, in which a search finds each term."""
+    """Turn the table into a Sphinx glossary, so that a search finds each term."""
     entries = ""
     lessons = {re.findall(r"/0*(\d+)", name)[0]: f"../{name}" for name in files(course.LESSONS)}
     for words, meaning, numbers in re.findall(r"(?m)^\| (.*) \| (.*) \|(.*)\|$", text)[1:]:
         known = [n for n in re.findall(r"\d+", numbers) if n in lessons]
         links = ", ".join(f"[Lesson&nbsp;{n}]({lessons[n]})" for n in known)
-        entries += words.replace(", ", "\n") + f"\n  {meaning}. {links}\n\n"
+        entries += words.replace(", ", "\n") + f"\n  {meaning.removesuffix('.')}. {links}\n\n"
     return f"{text.partition('|')[0]}:::{{glossary}}\n{entries}:::\n"
 
 
-# The sidebar. Its entries go from a file's name to the words for it, or "" for the page's title.
+# The sidebar. Its entries map a file's name to a label. An empty label means the page's title.
 
 
 def under(row: Row) -> dict[str, str]:
-    """A lesson's exercises and reading. Further reading in the manual stays in the manual."""
+    """A lesson's exercises and reading. A manual page that is further reading is left out."""
     reading = {name: f"Reading: {words}" for name, words in row.reading.items()}
     further = {name: f"Further: {x}" for name, x in row.further.items() if name.endswith(".py")}
     return dict.fromkeys(row.exercises, "") | reading | further
 
 
+def table_of_the_manual() -> str:
+    section = course.read("README.md").partition("\n## Manual\n")[2].partition("\n## ")[0]
+    return "".join(re.findall(r"(?m)^\|.*\n", section))
+
+
 def manual() -> list[str]:
-    """In the order of the README's table."""
-    listed = course.section("Manual")
+    """The manual's pages, in the order of the README's table. Unlisted pages come last."""
+    listed = table_of_the_manual()
     placed = {GLOSSARY}.union(*(row.reading for row in course.rows()))
     names = [name for name in files("docs/*.md", "CHANGELOG.md") if name not in placed]
     return sorted(names, key=lambda name: (listed + name).index(name))

@@ -3,6 +3,7 @@
 import json
 import posixpath
 import shutil
+import sys
 import tarfile
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -14,7 +15,7 @@ from jupyterlite_pyodide_kernel.constants import (
 )
 from nbformat import NotebookNode
 
-from . import course, licences, packages
+from . import course, packages
 from .course import ROOT, files
 from .steps import python, run, step, write
 
@@ -29,20 +30,25 @@ FROM_NPM = {
     "@viz-js/viz@3.31.0": ["dist/viz.js"],
 }  # fmt: skip
 
-KEPT = "Your work is kept in this browser only. To keep a copy, use the notebook's File > Download."
-NOTE = (  # on one line, so that page.js finds it in a download
-    "> Choose **Run > Run All Cells**, or press Shift+Enter in each cell. The first run waits for "
-    f"Python to download. {KEPT} [Help](/~/docs/website.html)"
+KEPT = "Your work is saved in this browser only. To get a copy, use the notebook's File > Download."
+NOTE = (  # on one line, so that page.js can find it and remove it from a download
+    "> Choose **Run > Run All Cells**, or press Shift+Enter in each cell. The first run has to "
+    f"wait while Python downloads. {KEPT} [Help](/~/docs/website.html)"
 )
+# By default, JupyterLite includes every JupyterLab extension that is installed, such as nbgrader.
+KERNEL = Path(sys.prefix, "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension")
+ONLY_THE_KERNEL = {
+    "ignore_sys_prefix": ["federated_extensions", "translation"],
+    "federated_extensions": [str(KERNEL)],
+}
 OFF, CODE_CELL = {"disabled": True}, ".jp-Notebook .jp-CodeCell"
 SETTINGS = {
     "appName": "micrograd_nn",
     "appUrl": "./tree",
-    "exposeAppInBrowser": True,  # to notices.js
+    "exposeAppInBrowser": True,  # for saving.js and notices.js
     "faviconUrl": "./tree/favicon.ico",
-    "disabledExtensions": [
-        "jupyterlab-jupytext",  # it comes with jupytext, and needs a server
-        "@jupyter-notebook/application-extension:pages",  # the rest lead to pages not in APPS
+    "disabledExtensions": [  # these lead to pages that are not in APPS
+        "@jupyter-notebook/application-extension:pages",
         "@jupyter-notebook/console-extension",
         "@jupyterlab/apputils-extension:licenses-plugin",
         "@jupyterlab/console-extension",
@@ -54,8 +60,8 @@ SETTINGS = {
         "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},  # light or dark
         "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5},  # in seconds
         "@jupyterlab/notebook-extension:tracker": {
-            "autoStartDefaultKernel": True,  # or a cell that is run at once asks for a kernel
-            "maxNumberOutputs": 5_000,  # course_kernel has a limit, which keeps the end in view
+            "autoStartDefaultKernel": True,  # otherwise an early run asks which kernel to use
+            "maxNumberOutputs": 5_000,  # course_kernel has its own limit, which shows the end
         },
         "@jupyterlab/mainmenu-extension:plugin": {
             "menus": [
@@ -74,38 +80,38 @@ SETTINGS = {
 
 
 def build(work: Path, site: Path, solutions: bool = True, source: str | None = None) -> None:
-    """With a `source` of packages, the site holds the course's too. "" is Pyodide's address."""
+    """Given a `source`, also copy the course's packages from there. "" means Pyodide's URL."""
     runtime = work / "python"
     runtime.mkdir(parents=True)
-    with step("Fetching Pyodide and Graphviz with npm"):
+    with step("Downloading Pyodide and Graphviz with npm"):
         for package, names in FROM_NPM.items():
             fetch(package, names, runtime)
-    with step("Fetching the kernel's packages with pip"):
+    with step("Downloading the kernel's packages with pip"):
         packages.add_the_kernels(runtime, elsewhere=PYODIDE_CDN_URL)
     if source is not None:
-        with step(f"Taking the course's packages from {source or PYODIDE_CDN_URL}"):
+        with step(f"Copying the course's packages from {source or PYODIDE_CDN_URL}"):
             packages.add_the_courses(runtime, source or PYODIDE_CDN_URL, PYODIDE_VERSION)
     with step("Building JupyterLite"):
         add_the_course(runtime, solutions)
         for name in course.notebooks():
             write(work / "files" / notebook_path(name), json.dumps(notebook(name, solutions)))
         write(work / "jupyter-lite.json", json.dumps({"jupyter-config-data": SETTINGS}))
+        write(work / "jupyter_lite_config.json", json.dumps({"LiteBuildConfig": ONLY_THE_KERNEL}))
         apps = [f"--apps={app}" for app in APPS]
         options = ["--no-sourcemaps", "--no-unused-shared-packages", f"--output-dir={site}"]
         python("jupyterlite_core", "build", *apps, *options, inside=work)
         shutil.copytree(runtime, site / "python")
-        write(site / "licences.html", licences.page(site))
         for page in (site / app / "index.html" for app in APPS):
             write(page, page.read_text("utf-8").replace("</head>", f"{additions()}</head>"))
 
 
 def address(name: str) -> str:
-    """Where a lesson or exercise opens, from the site's root."""
+    """The address of a lesson's or an exercise's notebook, relative to the site's root."""
     return f"{FOLDER}/notebooks/index.html?path={notebook_path(name)}"
 
 
 def notebook_path(name: str) -> str:
-    """All are in one folder, so that an upload lands on its notebook, and every cell finds it."""
+    """All notebooks share one folder, so an upload replaces its notebook, and cells can read it."""
     return name.removeprefix("demos/").removesuffix(".py").replace("/", "_") + ".ipynb"
 
 
@@ -131,7 +137,7 @@ def fetch(package: str, names: list[str], runtime: Path) -> None:
 
 
 def add_the_course(runtime: Path, solutions: bool) -> None:
-    """The library, and all that the lessons and exercises import. start.js unpacks it."""
+    """Zip the library and everything that the lessons and exercises import, for start.js."""
     shutil.copy(BROWSER / "start.js", runtime)
     with ZipFile(runtime / "course.zip", "w", ZIP_DEFLATED) as archive:
         archive.write(BROWSER / "graphviz.py", "pygraphviz.py")
@@ -143,11 +149,10 @@ def add_the_course(runtime: Path, solutions: bool) -> None:
 
 
 def additions() -> str:
-    """The HTML that each of JupyterLite's pages gains."""
+    """The style and script that we add to each of JupyterLite's pages."""
     lessons = {notebook_path(r.lesson): f"{course.page_of(r.lesson)}.html" for r in course.rows()}
     facts = json.dumps({"note": NOTE, "lessons": lessons})
-    style, *scripts = (
-        (BROWSER / name).read_text("utf-8") for name in ("page.css", "page.js", "notices.js")
-    )
+    names = ("page.css", "page.js", "saving.js", "notices.js")
+    style, *scripts = ((BROWSER / name).read_text("utf-8") for name in names)
     script = "\n".join([f"const SITE = {facts};", *scripts])
     return f'<style>{style}</style><script type="module">{script}</script>'

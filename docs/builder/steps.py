@@ -1,4 +1,4 @@
-"""Showing the build's progress, running other programs, and failing with a reason."""
+"""Helpers that show the build's progress, run other programs and report errors."""
 
 import os
 import subprocess
@@ -10,7 +10,7 @@ from time import perf_counter
 
 
 class BuildError(Exception):
-    """Its message is all that the user needs to see."""
+    """An error that the user sees as a message, without a traceback."""
 
 
 @contextmanager
@@ -26,13 +26,15 @@ def step(doing: str) -> Iterator[None]:
 
 
 def run(*command: str | Path, inside: Path) -> str:
-    """What the program prints, which is shown only if it fails."""
+    """Run a program and return its output. The output is shown only if the program fails."""
     done = subprocess.run(
         command, cwd=inside, env=os.environ | {"PYTHONUTF8": "1"}, encoding="utf-8",
         errors="replace", stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
     )  # fmt: skip
     if done.returncode:
-        raise BuildError(f"This failed: {' '.join(map(str, command))}\n\n{done.stdout[-3000:]}")
+        raise BuildError(
+            f"This command failed: {' '.join(map(str, command))}\n\n{done.stdout[-3000:]}"
+        )
     return done.stdout
 
 

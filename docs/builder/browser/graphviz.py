@@ -1,4 +1,4 @@
-"""pygraphviz has no build for the browser. There this takes its name, and gives DOT to Viz.js."""
+"""Replaces pygraphviz, which has no build for the browser, by passing the DOT text to Viz.js."""
 
 from viz_js import graphviz
 
@@ -7,7 +7,7 @@ from micrograd_nn.viz.picture import FONT
 
 class AGraph:
     def __init__(self, string: str) -> None:
-        self.dot = string.replace(f'"{FONT}"', '"Arial"')  # it knows this font's widths by heart
+        self.dot = string.replace(f'"{FONT}"', '"Arial"')  # Viz.js knows Arial's letter widths
 
     def draw(self, format: str, prog: str) -> bytes:
         if format == "png":

@@ -1,5 +1,6 @@
-// Says what is the matter whenever a cell would otherwise wait in silence. JupyterLab's own
-// notifications will not do: they hold only 140 characters, and need JupyterLab to have loaded.
+// Shows a notice whenever a cell would otherwise wait, or work would be lost, with no explanation.
+// We cannot use JupyterLab's own notifications, because they hold only 140 characters and do not
+// work until JupyterLab has loaded.
 
 const notebook = () => window.jupyterapp?.shell.currentWidget?.context;
 const restart = () => notebook().sessionContext.restartKernel();
@@ -7,40 +8,42 @@ const RELOAD = ["Reload", () => location.reload()];
 const RESTART = ["Restart Python", restart];
 const READ = LESSON && ["Read this lesson with its output", () => open(ROOT + LESSON)];
 const STOP = ["Stop it", restart];
-const STOPPING = "Stopping keeps your code, but you must then run the cells above it again.";
+const STOPPING = "If you stop it, your code is kept, but you must run the cells above it again.";
 
-// Each gives the seconds to wait before it shows, its first sentence, the rest, and its buttons.
+// For each notice: the seconds to wait before showing it, its first sentence, the rest of its text,
+// and its buttons.
 const NOTICES = {
   loading: () => [15, "This page has not finished loading.",
-    "If nothing changes, check that you are online and that your browser lets this site keep " +
-    "data, and reload.", RELOAD, READ],
+    "If nothing changes, check that you are online and that your browser allows this site to " +
+    "store data. Then reload the page.", RELOAD, READ],
   starting: () => [15, "Python has not started yet.",
-    "The first visit downloads about 20 MB, and cells wait for that. If nothing changes in a " +
-    "minute or two, check that you are online, and reload.", RELOAD, READ],
+    "On your first visit, about 20 MB must be downloaded before cells can run. If nothing " +
+    "changes in a minute or two, check that you are online, and reload the page.", RELOAD, READ],
   failed: () => [0, "Python could not be downloaded or started, so no cell can run.",
-    "Check that you are online, and reload. If it happens again, try another browser, or tell " +
-    "your teacher.", RELOAD, READ],
-  fetching: ({names, host}) => [8, `Still waiting for ${names} from ${host}.`,
-    "That can take a minute or two. If nothing changes, your network may be holding it back: " +
-    "tell your teacher that address.", RESTART, READ],
-  unfetched: ({names, host}) => [0, `Could not fetch ${names} from ${host}.`,
+    "Check that you are online, and reload the page. If this happens again, try another browser, " +
+    "or tell your teacher.", RELOAD, READ],
+  fetching: ({names, host}) => [8, `Still downloading ${names} from ${host}.`,
+    "This can take a minute or two. If nothing changes, your network may be blocking the " +
+    "download. In that case, give your teacher this address.", RESTART, READ],
+  unfetched: ({names, host}) => [0, `Could not download ${names} from ${host}.`,
     "Check that you are online, restart Python, and run the cells again. If your network blocks " +
-    "that address, tell your teacher.", RESTART, READ],
-  running: () => [20, "This cell is taking a while.",
-    `Training can take minutes, but an endless loop never ends. ${STOPPING}`, STOP],
+    "this address, tell your teacher.", RESTART, READ],
+  running: () => [20, "This cell is taking a long time.",
+    `Training can take minutes, but the cell could also be in an infinite loop. ${STOPPING}`, STOP],
   flooding: () => [0, "This cell has printed too much to show, and is still running.",
-    `Is it an endless loop? ${STOPPING}`, STOP],
-  crashed: ({cause}) => [0, "Python crashed, and is starting afresh.",
+    `It could be in an infinite loop. ${STOPPING}`, STOP],
+  crashed: ({cause}) => [0, "Python crashed, and is restarting.",
     (/stack|recursion/i.test(cause)
-      ? "Its stack overflowed. Look for a function or operator that calls itself without end, " +
-        "such as a __mul__ that returns other * self, or for a chain of thousands of nodes."
+      ? "The cause was a stack overflow. Look for infinite recursion, such as a __mul__ that " +
+        "returns other * self, or for a chain of thousands of nodes."
       : `The cause was “${cause}”.`) +
-    " Your code is kept. Mend it, and run the cells from the top."],
+    " Your code is kept. Fix it, and then run the cells again from the top."],
   fileless: () => [0, "Python cannot use your files here.",
-    "Your notebook is kept, but cells cannot read uploads or input(), and a file that a cell " +
-    "saves is soon lost. That needs an https:// address, and a window that is not private."],
+    "Your notebook is saved, but cells cannot read uploaded files or use input(), and files that " +
+    "they save will be lost. To use files, open the site at an https:// address, in a window " +
+    "that is not private."],
   unsaved: () => [0, "Your work could not be saved in this browser.",
-    "Its storage may be full or switched off. Take a copy before you close this tab.",
+    "The browser's storage may be full or switched off. Download a copy before you close this tab.",
     ["Download a copy", downloadUnsaved]],
 };
 
@@ -57,7 +60,7 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-// A place shows one notice at a time. Call it with no name to empty it.
+// Each place shows one notice at a time. Call its function with no name to remove the notice.
 const board = document.body.appendChild(element("div", {id: "notices", role: "alert"}));
 function place() {
   const box = board.appendChild(element("div"));
@@ -65,6 +68,7 @@ function place() {
   return function show(name, details) {
     clearTimeout(timer);
     box.replaceChildren();
+    box.className = name ?? "";  // for page.css
     if (!name) return;
     const [seconds, first, rest, ...own] = NOTICES[name](details);
     const help = ["Help", () => open(`${ROOT}docs/website.html#when-something-goes-wrong`)];
@@ -77,7 +81,7 @@ function place() {
 }
 const [ofPage, ofFiles, ofPython, ofCell, ofTrouble] = Array.from({length: 5}, place);
 
-// Each start of Python is a new worker. JupyterLite tells only its log when that goes wrong.
+// Python starts in a new worker each time. If the worker fails, JupyterLite only writes to its log.
 window.Worker = class extends Worker {
   constructor(address, options) {
     super(address, options);
@@ -87,7 +91,7 @@ window.Worker = class extends Worker {
     const fail = () => ready || ofPython("failed");
     this.addEventListener("error", fail);
     this.addEventListener("message", async ({data: {state, details, name}, ports}) => {
-      if (state === "failed" || name === "throw") fail();  // the second is JupyterLite's own
+      if (state === "failed" || name === "throw") fail();  // JupyterLite sends "throw"
       else if (state === "ready") {
         ready = true;
         ofPython();
@@ -118,22 +122,12 @@ while (isDocument && !notebook()?.isReady) await new Promise(later => setTimeout
 ofPage();
 
 if (isDocument) {
-  // One save at a time, or the second would take the first for a change made in another tab.
-  const save = notebook().save.bind(notebook());
-  let saving = Promise.resolve();
-  notebook().save = () => saving = saving.then(save, save);
+  protectTheWork(notebook());
   notebook().saveState.connect((_, state) => {
     if (state !== "started") ofPage(state === "failed" ? "unsaved" : null);
   });
 
-  // Show what was uploaded, or changed in another tab, meanwhile.
-  addEventListener("focus", async () => {
-    const stored = await jupyterapp.serviceManager.contents.get(notebook().path).catch(() => null);
-    const isNewer = stored?.last_modified > notebook().contentsModel.last_modified;
-    if (isNewer && !notebook().model.dirty) notebook().revert();
-  });
-
-  // A browser cannot interrupt Python, so offer to restart it.
+  // A browser cannot interrupt Python, so we offer to restart it.
   jupyterapp.commands.commandExecuted.connect((commands, {id}) => {
     const isBusy = notebook().sessionContext.session?.kernel?.status === "busy";
     if (id === "notebook:interrupt-kernel" && isBusy) commands.execute("notebook:restart-kernel");

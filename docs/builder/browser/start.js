@@ -1,16 +1,16 @@
-// JupyterLite's worker calls this in place of Pyodide's own loadPyodide, so that every notebook,
-// even a new one, starts with the course installed. No cell is needed for that, so a notebook that
-// a student downloads runs anywhere.
+// JupyterLite's worker calls this loadPyodide instead of Pyodide's own, so that every notebook,
+// even a new one, starts with the course installed. Notebooks therefore need no setup cell, and a
+// notebook that a student downloads runs anywhere.
 import {loadPyodide as loadPlainPyodide} from "./pyodide.mjs";
 import {instance as loadGraphviz} from "./viz.js";
 
 const PATHS = ["/course", "/course/demos", "/course/demos/exercises"];
 
-// notices.js hears this.
+// Sends a message to notices.js.
 const tell = (state, details, ports) => postMessage({state, details}, ports);
 
 export async function loadPyodide(options) {
-  // If its .wasm file does not come, Pyodide only writes to the console, and waits.
+  // If its .wasm file fails to download, Pyodide only writes to the console and waits forever.
   const {instantiateStreaming} = WebAssembly;
   WebAssembly.instantiateStreaming = (...all) => instantiateStreaming(...all).catch(error => {
     tell("failed");
@@ -26,10 +26,10 @@ export async function loadPyodide(options) {
   pyodide.unpackArchive(course, "zip", {extractDir: PATHS[0]});
   const sys = pyodide.pyimport("sys");
   sys.path.extend(PATHS);
-  pyodide.loadPackagesFromImports = async () => {};  // course_kernel does that
+  pyodide.loadPackagesFromImports = async () => {};  // course_kernel loads them instead
 
   const {runPythonAsync} = pyodide;
-  pyodide.runPythonAsync = async code => {  // JupyterLite starts its kernel with a few of these
+  pyodide.runPythonAsync = async code => {  // JupyterLite calls this to start its kernel
     await runPythonAsync(code);
     if (sys.modules.has("pyodide_kernel")) {
       pyodide.runPythonAsync = runPythonAsync;
@@ -55,11 +55,12 @@ function extendKernel(pyodide) {
       const names = wanted.map(one => one.name);
       const hosts = new Set(wanted.map(one => new URL(one.file_name, import.meta.url).host));
       const details = {names: names.join(", "), host: [...hosts].join(" and ")};
-      let came = true;
+      let succeeded = true;
+      const errorCallback = () => { succeeded = false; };
       tell("fetching", details);
-      await pyodide.loadPackage(names, {messageCallback() {}, errorCallback() { came = false; }});
-      if (!came) tell("unfetched", details);
-      return came;
+      await pyodide.loadPackage(names, {messageCallback() {}, errorCallback});
+      if (!succeeded) tell("unfetched", details);
+      return succeeded;
     },
   };
   pyodide.pyimport("course_kernel").install(pyodide.pyimport("pyodide_kernel").kernel_instance, page);

@@ -1,18 +1,38 @@
-"""A notebook of the built website, driven as a student would."""
+"""A notebook of the built website, used as a student would use it."""
 
 import re
 
 from website import expect
 
 EXERCISE = "demos/exercises/01_chain_rule_by_hand.py"  # it is short, and needs no package
+FILE = "exercises_01_chain_rule_by_hand.ipynb"  # the name of its notebook
 CONNECTED = """() => {
     const python = window.jupyterapp?.shell.currentWidget?.context.sessionContext;
     return python?.isReady && python.session?.kernel?.connectionStatus === "connected";
 }"""
+WAIT_UNTIL_STORED = """async text => {
+    const {path} = jupyterapp.shell.currentWidget.context;
+    const asJson = {content: true, type: "notebook", format: "json"};
+    for (let tries = 0; tries < 600; tries++) {
+        const file = await jupyterapp.serviceManager.contents.get(path, asJson);
+        if (JSON.stringify(file.content).includes(text)) return;
+        await new Promise(later => setTimeout(later, 50));
+    }
+    throw new Error(`${path} does not contain ${text}`);
+}"""
+
+
+def hurried(page):
+    """In this visitor's tabs, notices that wait 8 to 20 seconds wait a twentieth of that time."""
+    page.context.add_init_script("""{
+        const wait = setTimeout;
+        setTimeout = (f, ms, ...rest) => wait(f, ms >= 8e3 && ms <= 2e4 ? ms / 20 : ms, ...rest);
+    }""")
+    return page
 
 
 class Notebook:
-    """What a lesson's or an exercise's link opens."""
+    """The notebook that opens from the page of a lesson or an exercise."""
 
     def __init__(self, reading, wait=True):
         with reading.expect_popup() as opened:
@@ -32,13 +52,13 @@ class Notebook:
         self.cells.nth(cell).locator(".cm-content").fill(code)
 
     def start(self, code):
-        """Run this as the first cell, and do not wait."""
+        """Run this code as the first cell, without waiting for it to finish."""
         self.page.wait_for_function(CONNECTED)
         self.type(0, code)
         self.page.keyboard.press("Control+Enter")
 
     def say(self, code):
-        """What this shows, as the first cell."""
+        """Run this code as the first cell, and return its output."""
         prompt = self.cells.first.locator(".jp-InputPrompt")
         before = re.escape(prompt.text_content())
         self.start(code)
@@ -46,22 +66,29 @@ class Notebook:
         return "".join(self.cells.first.locator(".jp-OutputArea-output").all_text_contents())
 
     def run_all(self):
-        """All that it prints, once the last cell has run or one has failed."""
         self.choose("Run", "Run All Cells")
+        return self.printed()
+
+    def printed(self):
+        """Return all the printed text, after the last cell has run or a cell has failed."""
         expect(self.page.locator(".jp-OutputArea-output").first).to_be_attached()
         expect(self.cells.get_by_text("[*]:", exact=True)).to_have_count(0)
         return "".join(self.page.locator(".jp-OutputArea-output pre").all_text_contents())
 
     def run(self, code):
-        """In place of the last cell."""
+        """Replace the last cell with this code, and run all cells."""
         self.type(-1, code)
         return self.run_all()
 
     def notice(self, words):
-        """Waits until it is wholly in view."""
+        """Wait until the notice with these words is fully visible."""
         notice = self.notices.locator("> div", has_text=words)
         expect(notice).to_be_in_viewport(ratio=0.99)
         return notice
+
+    def wait_until_stored(self, text):
+        """Wait until the file in the browser's storage contains this text."""
+        self.page.evaluate(WAIT_UNTIL_STORED, text)
 
     def upload(self, *paths, overwrite=False):
         with self.page.expect_popup() as opened:

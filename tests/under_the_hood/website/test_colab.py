@@ -1,6 +1,5 @@
 """The manual's recipe for Colab, in a new environment whose kernel is already running."""
 
-import os
 import re
 import subprocess
 import sys
@@ -12,14 +11,14 @@ from nbclient import NotebookClient
 pytestmark = pytest.mark.site
 
 COLAB = ["ipython==7.34.*", "ipykernel==6.17.*", "numpy==2.1.*", "matplotlib==3.10.*"]
-COLAB += ["scikit-learn==1.6.*"]
 
 
 def test_after_the_recipe_lessons_run_and_exercises_are_marked(project, tmp_path, monkeypatch):
     manual = (project / "docs/website.md").read_text("utf-8")
     recipe, lesson = re.findall(r"(?s)```ipython\n(.*?)```", manual)
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "colab"], check=True)
-    subprocess.run([tmp_path / "colab/bin/pip", "install", "-q", *COLAB], check=True)
+    install = [tmp_path / "colab/bin/pip", "install", "-q", "--no-compile"]
+    subprocess.run([*install, *COLAB], check=True)
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "colab/share/jupyter"))
     kernel = tmp_path / "colab/share/jupyter/kernels/python3/kernel.json"
     kernel.write_text(kernel.read_text().replace('"python",', f'"{tmp_path}/colab/bin/python",', 1))

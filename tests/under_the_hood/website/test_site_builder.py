@@ -1,4 +1,4 @@
-"""The quick tests of the website's builder: its links, its errors, and the user's folder."""
+"""The quick tests of the website's builder: its links, its errors, and the output folder."""
 
 import os
 import subprocess
@@ -60,7 +60,7 @@ def contents(place):
     return {name: (place / name).read_text() for name in folder.files_in(place) - {folder.LIST}}
 
 
-def test_a_second_build_replaces_the_first_and_keeps_all_else(tmp_path):
+def test_a_second_build_replaces_the_first_and_keeps_other_files(tmp_path):
     site = make(tmp_path / "my site é", {".git/HEAD": "mine"})
     folder.check(site)
     folder.fill(site, make(tmp_path / "1", {"index.html": "1", "a/old.html": "1", "b/old": "1"}))
@@ -80,21 +80,22 @@ def test_a_build_that_would_overwrite_a_users_file_changes_nothing(tmp_path):
     assert contents(site) == {"index.html": "1", "new.html": "mine"}
 
 
-def refusal(destination, *options, **environment):
+def error_from(destination, *options, **environment):
     command = [sys.executable, *options, course.ROOT / "docs/build.py", destination]
     done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
     assert done.returncode == 1 and "Traceback" not in done.stderr and not done.stdout
     return done.stderr
 
 
-def test_a_folder_of_other_things_is_refused_at_once(tmp_path):
+def test_a_folder_with_other_files_is_rejected_before_the_build(tmp_path):
     make(tmp_path, {"index.html": "mine"})
-    assert "new or empty folder" in refusal(tmp_path)
-    assert "is a file" in refusal(tmp_path / "index.html")
+    assert "new or empty folder" in error_from(tmp_path)
+    assert "is a file" in error_from(tmp_path / "index.html")
     assert contents(tmp_path) == {"index.html": "mine"}
 
 
 def test_a_missing_tool_is_named(tmp_path):
-    assert "Install Node.js" in refusal(tmp_path / "site", PATH="")
+    assert "Install Node.js" in error_from(tmp_path / "site", PATH="")
     make(tmp_path / "bin", {"npm": "", "npm.cmd": ""}).joinpath("npm").chmod(0o755)
-    assert 'pip install ".[book]"' in refusal(tmp_path / "site", "-S", PATH=str(tmp_path / "bin"))
+    error = error_from(tmp_path / "site", "-S", PATH=str(tmp_path / "bin"))
+    assert 'pip install ".[book]"' in error

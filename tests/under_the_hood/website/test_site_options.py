@@ -1,4 +1,4 @@
-"""A site built with --no-solutions and --packages, from a stand-in for Pyodide's address."""
+"""A site built with --no-solutions and --packages, with a local stand-in for Pyodide's URL."""
 
 import hashlib
 import json
@@ -12,12 +12,12 @@ import pytest
 from builder import course
 from builder.steps import BuildError
 from site_notebook import EXERCISE, Notebook
-from website import needs_site, serve
+from website import dead_links, serve
 
 pytest_plugins = ["website"]
 
 LOCK = "pyodide-lock.json"
-# The real command, except that the lessons are not run again, and Pyodide's address is ours.
+# The real command, except that the lessons are not run again, and Pyodide's URL is a local one.
 BUILD = """import sys, build, nbclient
 from builder import running
 nbclient.NotebookClient.execute = lambda *_, **__: None
@@ -26,7 +26,7 @@ build.main()"""
 
 
 def release(folder, info, numpy=None):
-    """Laid out as Pyodide's is, with dummies that need one another as the real packages do."""
+    """A folder like a release of Pyodide, with dummy packages that depend on each other."""
     needs = {"numpy": [], "matplotlib": ["numpy"], "scikit-learn": ["scipy"], "scipy": ["numpy"]}
     packages = {}
     for name, depends in (needs | {"pandas": []}).items():
@@ -50,12 +50,12 @@ def release(folder, info, numpy=None):
 
 @pytest.fixture
 def take(tmp_path):
-    """Takes the packages from a source, and gives the names of the files that came."""
+    """Copies the packages from a source, and returns the names of the packages that arrived."""
     from builder.packages import add_the_courses
 
-    def take(source, abi="1"):
+    def take(source):
         (runtime := tmp_path / "runtime").mkdir(exist_ok=True)
-        (runtime / LOCK).write_text(json.dumps({"info": {"abi_version": abi}, "packages": {}}))
+        (runtime / LOCK).write_text(json.dumps({"info": {"abi_version": "1"}, "packages": {}}))
         add_the_courses(runtime, str(source), "314.0")
         return sorted(file.name.split("-")[0] for file in runtime.glob("*.whl"))
 
@@ -67,22 +67,26 @@ def test_a_folder_gives_the_courses_packages_and_what_they_need(take, tmp_path):
     assert take(folder) == ["matplotlib", "numpy", "scikit_learn", "scipy"]
 
 
-def test_a_source_that_will_not_do_is_refused_with_the_cause_and_the_version(take, tmp_path):
-    def refused(cause, source, **options):
-        with pytest.raises(BuildError, match=rf"{cause}.* Pyodide 314\.0"):
-            take(source, **options)
-
-    folder = release(tmp_path, {"abi_version": "1"})
-    refused("another version", folder, abi="2")
-    refused("could not be read", folder / "nowhere")
-    (scipy,) = folder.glob("scipy*")
-    scipy.write_text("Blocked by your school")
-    with serve(folder) as address:
-        refused("scipy.* is damaged", address)
-        scipy.unlink()
-        refused("scipy.*404", f"{address}/")
-        (folder / LOCK).write_text("Blocked by your school")
-        refused("not Pyodide's list", address)
+@pytest.mark.parametrize(
+    ("abi", "file", "content", "cause"),
+    [
+        ("2", "pandas*", None, "another version"),
+        ("1", "scipy*", None, "scipy.* could not be read"),
+        ("1", "scipy*", "Blocked by your school", "scipy.* is damaged"),
+        ("1", LOCK, "Blocked by your school", "not Pyodide's package list"),
+    ],
+)
+def test_a_bad_source_gets_an_error_with_the_cause(abi, file, content, cause, take, tmp_path):
+    # Files change only before the server starts. Windows cannot delete a file that is open, and
+    # the server may still have a file open after its reply has arrived.
+    (path,) = release(tmp_path, {"abi_version": abi}).glob(file)
+    path.unlink()
+    if content:
+        path.write_text(content)
+    with serve(tmp_path) as address:
+        for source in (tmp_path, address, f"{address}/"):
+            with pytest.raises(BuildError, match=rf"{cause}.* Pyodide 314\.0"):
+                take(source)
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +103,7 @@ def closed_site(site, numpy_wheel, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def address(closed_site):
-    """By now the stand-in has gone."""
+    """The stand-in for Pyodide's URL has stopped by now, so the site cannot depend on it."""
     with serve(closed_site) as host:
         yield f"{host}/"
 
@@ -115,12 +119,15 @@ def traces_of_solutions(site):
     return [name for name in names if re.search("solution|checks/|under_the_hood", name)], zipped
 
 
-@needs_site
-def test_the_solutions_are_nowhere(site, closed_site):
+@pytest.mark.site
+def test_the_solutions_are_nowhere_and_no_link_is_dead(site, closed_site):
     assert all(traces_of_solutions(site)) and traces_of_solutions(closed_site) == ([], [])
+    assert [*closed_site.rglob("*solution*"), *closed_site.rglob("*check_*")] == []
+    assert "solution_" not in (closed_site / "searchindex.js").read_text("utf-8")
+    assert list(dead_links(closed_site)) == []
 
 
-@needs_site
+@pytest.mark.site
 def test_the_site_marks_and_has_its_packages_with_their_licences(visit, requests, address):
     notebook = Notebook(visit(EXERCISE))
     solution = course.read("demos/exercises/solutions/solution_01.py")

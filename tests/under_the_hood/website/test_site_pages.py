@@ -36,44 +36,23 @@ def test_words_are_upright_and_keep_their_spaces():
 
 
 @pytest.mark.parametrize(
-    ("sentence", "formulas"),
-    [
-        ("Take y = a·b + a, in two steps.", ["y = a·b + a"]),
-        ("It needs w₁ + w₂ >\nb.", ["w₁ + w₂ > b"]),
-        ("With h = 1e-6, e gets 1.", ["h = 1e-6", "e"]),
-        ("A nudge to a reaches y.", ["a", "y"]),
-        ("It is −lr · gradient², or −t ln p.", ["−lr · gradient²", "−t ln p"]),
-        ("Then A x is a 6 × 6 table (of N).", ["A x", "6 × 6", "N"]),
-    ],
-)
-def test_a_formula_in_a_sentence_is_found_whole(sentence, formulas):
-    assert re.findall(r"\$(.*?)(?:\\text\{,\})?\$", typeset(sentence)) == [
-        tex(x).strip() for x in formulas
-    ]
-
-
-@pytest.mark.parametrize(
     "prose",
-    ["A seed is a number, I think.", "Steps such as + and ·, from −1 to 1e-16.", "File > Download",
-     "An S-shaped curve (2004)", "`x = 2` and a.grad", "# x = 2", "[x](api.md)",
+    ["Press Ctrl+C, or call fit(model).", "Now let a be 2, and y = a·b.", "Take $x_{l-1}$.",
      "So:\n\n```python\ndef f():\n\n    x = 2\n```\n", "1. So:\n\n   ```\n   x = 2\n   ```"],
 )  # fmt: skip
-def test_what_is_no_formula_is_left_alone(prose):
+def test_sentences_and_code_are_left_as_written(prose):
     assert typeset(prose) == prose
 
 
-@given(
-    strategies.text("ax1 ()[]{}_^₁²√/−Σ∂\\%&#'\u0302é", min_size=1, max_size=12),
-    strategies.booleans(),
-)
-def test_any_text_gives_tex_that_can_be_set(text, stacked):
+@given(strategies.text("ax1 ()[]{}_^₁²√/−Σ∂\\%&#'\u0302é", min_size=1, max_size=12))
+def test_any_text_gives_valid_tex(text):
     to_mathml = pytest.importorskip("docutils.utils.math.latex2mathml").tex2mathml
-    assert ElementTree.fromstring(to_mathml(tex(text.strip(), stacked))).tag.endswith("math")
+    assert ElementTree.fromstring(to_mathml(tex(text.strip()))).tag.endswith("math")
 
 
 @pytest.fixture
 def project(tmp_path, monkeypatch):
-    """Makes a course of these files, in place of ours."""
+    """Makes a course of these files, instead of ours."""
 
     def make(files):
         for name, text in files.items():
@@ -90,29 +69,27 @@ def project(tmp_path, monkeypatch):
     forget()
 
 
-README = """# Title
+SYLLABUS = """# Title
 
-## The course
-
-### Short
+## Short
 
 | Lesson | Exercises | Reading | Further reading |
 |---|---|---|---|
-| [2. Two](demos/2.py) | [1](demos/exercises/1.py) | **[a](docs/a.md#part)** | [gone](gone.py) |
+| [2. Two](2.py) | [1](exercises/1.py) | **[a](../docs/a.md#part)** | [gone](gone.py) |
 
-### Long
+## Long
 
-| [A script](demos/plain.py) | | [again](docs/a.md) | |
+| [A script](plain.py) | | [again](../docs/a.md) | |
 
-## Manual
+## Afterwards
 
-| [1. One](demos/1.py) | | | |
+Try [lesson 1](1.py).
 """
 
 
-def test_the_readmes_tables_give_the_course_and_no_lesson_is_lost(project):
+def test_the_syllabus_gives_the_order_of_the_course_and_no_lesson_is_lost(project):
     names = ["demos/1.py", "demos/2.py", "demos/plain.py", "demos/exercises/1.py", "docs/a.md"]
-    project({"README.md": README} | dict.fromkeys(names, "print(1)\n"))
+    project({"demos/README.md": SYLLABUS} | dict.fromkeys(names, "print(1)\n"))
     assert course.rows() == [
         ("Short", "demos/2.py", "2. Two", {"demos/exercises/1.py": "1"}, {"docs/a.md": "a"}, {}),
         ("Long", "demos/plain.py", "A script", {}, {}, {}),
@@ -120,6 +97,14 @@ def test_the_readmes_tables_give_the_course_and_no_lesson_is_lost(project):
     ]
     title, code = course.notebook("demos/plain.py", str, "A note.").cells
     assert (title.source, code.source) == ("# A script\n\nA note.\n", "print(1)")
+
+
+def test_a_reading_gets_the_paragraph_of_next_that_is_about_it(project):
+    guide, code = "Read `a.md`, which\nexplains `b.py`.", "In `b.py`, read `f`."
+    lines = f"Skip `b.py`.\n\n## Next\n\n{guide}\n\n{code}".splitlines()
+    project({"demos/1.py": "".join(f"# {line}".strip() + "\n" for line in lines)})
+    found = [course.what_to_read("demos/1.py", name) for name in ("a.md", "b.py", "c.py")]
+    assert found == [guide, code, ""]
 
 
 def test_each_answer_is_folded_under_its_own_item(project):

@@ -1,33 +1,17 @@
 """The built website's pages, read in Chromium. website.py says how to run these."""
 
-import html
 import re
 from itertools import pairwise
-from urllib.parse import unquote, urlsplit
 
 import pytest
 from builder import course
-from builder.course import EXERCISES, LESSONS, files, page_of
-from website import PHONE, expect, needs_site
+from builder.course import EXERCISES, GLOSSARY, LESSONS, files, page_of
+from website import PHONE, dead_links, expect
 
 pytest_plugins = ["website"]
-pytestmark = needs_site
+pytestmark = pytest.mark.site
 
 PATH = re.compile(r"(micrograd_nn|demos|docs|tests)/[a-z0-9_/]+\.\w+")
-
-
-def dead_links(site):
-    """Those that lead nowhere, and anything that would be loaded from outside."""
-    pages = {site / f"{page_of(name)}.html" for name in ["index", *course.shown()]}
-    texts = {page: page.read_text("utf-8") for page in pages if page.exists()}
-    for page, text in texts.items():
-        for tag, target in re.findall(r'<(\w+) [^<>]*?\b(?:href|src)="([^"]*)"', text):
-            url = urlsplit(html.unescape(target))
-            if url.scheme != "data" and not (tag == "a" and url.netloc):
-                file = (page.parent / unquote(url.path)).resolve() if url.path else page
-                is_here = not url.netloc and file.is_file() and site in file.parents
-                if not is_here or (url.fragment and f'id="{url.fragment}"' not in texts[file]):
-                    yield page, target
 
 
 def test_every_link_leads_somewhere_and_nothing_is_loaded_from_outside(site):
@@ -43,19 +27,7 @@ def test_every_file_that_prose_names_by_its_path_is_a_link(site):
         assert set(filter(PATH.fullmatch, spans)) <= {name}, name
 
 
-def test_without_solutions_no_page_holds_one_and_no_link_is_dead(tmp_path, monkeypatch, capsys):
-    from builder import outputs, reading, running
-
-    monkeypatch.setattr(outputs, "run", lambda book, name: None)
-    reading.build(tmp_path / "source", site := tmp_path / "site", solutions=False)
-    assert "WARNING" not in capsys.readouterr().out
-    assert [path for path in site.rglob("*") if re.search("solution|check_", path.name)] == []
-    assert "solution_" not in (site / "searchindex.js").read_text("utf-8")
-    for page, target in dead_links(site):
-        assert f"{running.FOLDER}/" in target, (page, target)  # which this build leaves out
-
-
-# What is wider than its box, and whether it has a sign that says so.
+# Each element that is wider than its box, with the hint that it shows, if any.
 TOO_WIDE = """[...document.querySelectorAll(".content, article *")]
   .filter(box => box.scrollWidth > box.clientWidth + 1 && !box.closest("math"))
   .filter(box => box.matches(".content") || getComputedStyle(box).overflowX != "visible")
@@ -73,6 +45,11 @@ def test_a_lesson_is_whole_on_a_laptop_and_on_paper_and_says_what_scrolls_on_a_p
     assert page.locator(".cell_output .stream").count() > 0
     page.locator("details").evaluate_all("all => all.forEach(answer => answer.open = true)")
     assert page.evaluate(TOO_WIDE) == []
+
+    page.set_viewport_size({"width": 1050, "height": 720})
+    for output in page.locator(".stream pre").all():
+        if re.search(r"\S {2,}\S", output.text_content()):  # a table, whose rows must not wrap
+            expect(output).to_have_css("white-space", "pre", timeout=1_000)
 
     page.set_viewport_size(PHONE["viewport"])
     page.wait_for_function(f"{TOO_WIDE}.every(([sign]) => sign.includes('Scroll'))", timeout=20_000)
@@ -100,6 +77,36 @@ def test_next_leads_through_a_lesson_its_exercises_and_its_reading_to_the_next_l
     assert footer(site, "micrograd_nn/training/fit.py", "next") == "demos/08_regression"
 
 
+def letters(text):
+    return re.sub("[^A-Za-z]", "", text)
+
+
+def test_each_required_reading_starts_with_what_its_lesson_says_to_read(site):
+    for row in course.rows():
+        lesson = (site / f"{page_of(row.lesson)}.html").read_text("utf-8")
+        paragraphs = re.findall(r"(?s)<p>.*?</p>", lesson.partition('id="next"')[2])
+        said = [letters(re.sub("<.*?>", "", paragraph)) for paragraph in paragraphs]
+        for name in row.reading:
+            page = (site / f"{page_of(name)}.html").read_text("utf-8")
+            note = re.search(r"(?s)</h1>\s*<div.*?>\s*<p.*?>What to read</p>(.*?)</div>", page)
+            assert note, name
+            advice = letters(re.sub("<.*?>", "", note[1]))
+            assert advice in said and letters(name) in advice, name
+
+
+def test_the_last_page_of_each_part_says_so_and_what_comes_next(site):
+    ends = {}
+    for name in course.shown():
+        page = (site / f"{page_of(name)}.html").read_text("utf-8")
+        if end := re.search(r'(?s)>This is the end of ([a-z ]+)</p>.*?href="[./]*(.*?)"', page):
+            ends[name] = end.groups()
+    assert ends == {
+        "demos/one_page.py": ("the afternoon", "02_chain_rule.html"),
+        "demos/exercises/14_held_out_score.py": ("the weekend", "08_regression.html"),
+        "demos/exercises/15_convolution_gradient.py": ("the term", "index.html#after-the-course"),
+    }
+
+
 @pytest.mark.parametrize(
     ("name", "place"),
     [
@@ -115,20 +122,23 @@ def test_a_page_says_where_it_belongs_and_the_sidebar_shows_it(name, place, visi
     assert page.locator(".sidebar-tree").bounding_box()["height"] < 1200
 
 
-def test_the_first_page_has_the_film_and_the_three_lengths_and_no_commands(visit):
+def test_the_first_page_has_the_animation_and_the_three_parts_and_no_commands(visit):
     page = visit("index")
-    assert page.locator("article h2").all_inner_texts() == ["An afternoon", "A weekend", "A term"]
-    assert page.locator(".film img:visible").count() == 1
+    parts = page.locator("article section:has(> .table-wrapper) > h2").all_inner_texts()
+    assert parts == ["An afternoon", "A weekend", "A term"]
+    assert page.locator(".animation img:visible").evaluate("image => image.naturalWidth") > 0
     assert not re.search(r"Node\.js|pip install|\.venv", page.text_content("article"))
     page.get_by_role("link", name="Start the course").click()
     page.wait_for_url("**/00_neuron.html")
 
 
-def test_formulas_are_set_as_mathematics_in_the_sites_own_font(visit):
+def test_formulas_are_typeset_in_the_sites_own_font(visit):
+    page = visit("docs/changing-the-course.md")
+    assert page.locator("p math msub").count() == 1  # its example of $...$
     page = visit("docs/mathematics.md")
-    assert page.locator(".formula mfrac").count() >= 3 and page.locator("p math msub").count()
-    prose = page.locator("article :is(p, .formula)").all_text_contents()
-    assert not re.search(r"[$\\]|\b[A-Za-z]_", " ".join(prose))
+    assert page.locator(".formula mfrac").count() >= 3
+    assert not re.search(r"[$\\_]", " ".join(page.locator(".formula").all_text_contents()))
+    assert "$" not in page.text_content("article")
     assert page.evaluate("document.fonts.load('1em STIX').then(fonts => fonts.length)") == 1
 
 
@@ -143,18 +153,40 @@ def test_each_try_it_item_has_its_answer_folded_under_it(site, visit):
     assert item.locator("details p").first.is_visible()
 
 
-def test_a_step_through_page_opens_alone(visit):
+def test_a_step_through_page_opens_in_a_separate_tab(visit):
     page = visit("demos/02_chain_rule.py")
     with page.expect_popup() as opened:
-        page.get_by_role("link", name="Open this alone").first.click()
+        page.get_by_role("link", name="Open in a separate tab").first.click()
     opened.value.click("#next")
     expect(opened.value.locator("#count")).to_have_text(re.compile("^1 /"))
 
 
-@pytest.mark.parametrize("term", ["logit", "epoch", "Jacobian", "ReLU", "chain rule", "fold"])
-def test_a_search_for_a_term_lands_on_its_definition(term, visit):
+# The text of the glossary entry that is the first result for a query, found without a page load.
+FIRST_RESULT = """async queries => {
+    const html = await (await fetch("docs/glossary.html")).text();
+    const glossary = new DOMParser().parseFromString(html, "text/html");
+    return queries.map(query => {
+        const [page, , anchor] = Search._performSearch(...Search._parseQuery(query)).at(-1) ?? [];
+        return page === "docs/glossary" && glossary.getElementById(anchor.slice(1))?.textContent;
+    });
+}"""
+
+
+def test_a_search_for_any_glossary_term_finds_its_definition_first(visit):
+    page = visit("search")
+    page.wait_for_function("Search.hasIndex()")
+    cells = re.findall(r"(?m)^\| (.*?) \|", course.read(GLOSSARY))[1:]
+    terms = [term.replace("`", "") for cell in cells for term in cell.split(", ")]
+    assert len(terms) > 100
+    assert [found and found.rstrip("¶") for found in page.evaluate(FIRST_RESULT, terms)] == terms
+
+
+@pytest.mark.parametrize(
+    ("query", "term"), [("logits", "logit"), ("Cross entropy", "cross-entropy"), ("cnn", "CNN")]
+)
+def test_the_search_box_leads_to_a_definition_from_other_spellings_too(query, term, visit):
     page = visit("index")
-    page.fill(".sidebar-search", term)
+    page.fill(".sidebar-search", query)
     page.keyboard.press("Enter")
     page.locator("ul.search li > a").first.click()
     expect(page.locator("dt:target")).to_contain_text(term)

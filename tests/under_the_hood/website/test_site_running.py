@@ -7,27 +7,40 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from threading import Event
 from xml.etree import ElementTree
 
 import nbformat
 import pytest
 from builder import course
 from builder.course import EXERCISES, ROOT, files
-from site_notebook import EXERCISE, Notebook
-from website import PHONE, expect, needs_site
+from site_notebook import EXERCISE, FILE, Notebook
+from website import PHONE, expect, visitors
 
 pytest_plugins = ["website"]
-pytestmark = needs_site
+pytestmark = pytest.mark.site
+
+
+@pytest.fixture(scope="module")
+def shared(browser, address):
+    """A notebook that several tests share, because Python takes seconds to start."""
+    with visitors(browser, address, []) as visit:
+        yield Notebook(visit(EXERCISE))
 
 
 def as_read(page):
-    """The words that native Python printed, when the site was built."""
+    """The words that native Python printed when the site was built."""
     return "".join(page.locator(".cell_output .stream").all_text_contents()).split()
 
 
-def test_lesson_1_runs_with_nothing_but_this_site(visit, requests):
-    page = visit("demos/01_tiny_engine.py")
-    assert Notebook(page).run_all().split() == as_read(page)
+def test_lesson_1_runs_on_a_phone_with_nothing_but_this_site(visit, requests):
+    """The menus must respond to a tap, and printed rows must not wrap."""
+    page = visit("demos/01_tiny_engine.py", has_touch=True, **PHONE)
+    notebook = Notebook(page)
+    notebook.page.get_by_role("menuitem", name="Run", exact=True).tap()
+    notebook.page.get_by_role("menuitem", name="Run All Cells", exact=True).tap()
+    assert notebook.printed().split() == as_read(page)
+    expect(notebook.page.locator(".jp-OutputArea pre").first).to_have_css("white-space", "pre")
     assert any("pyodide.asm.wasm" in url for url in requests)
     assert not any("/elsewhere/" in url for url in requests)
 
@@ -53,20 +66,30 @@ def test_lesson_2_draws_and_steps_as_it_does_natively(visit, requests):
         expect(frame.locator("#count")).to_contain_text(re.compile(r"^1 /"))
 
 
-def test_a_label_stays_text_in_the_browsers_graphviz(visit):
+def test_a_label_stays_text_in_the_browsers_graphviz(shared):
     labels = ['say "hi"', "{a|b}", "a\\Nb\\", "</script><b>", "αβ &amp;", '"Arial"']
-    notebook = Notebook(visit("demos/01_tiny_engine.py"))
-    said = notebook.run(f"""from micrograd_nn import Value
+    said = shared.say(f"""from micrograd_nn import Value
 from micrograd_nn.viz import draw
 picture = draw(sum(Value(1, label) for label in {labels!r}))
 display(picture)
 picture.save("graph.png")""")
-    assert set(labels) <= set(words_in(notebook.page.locator(".jp-OutputArea img"))[0])
+    assert set(labels) <= set(words_in(shared.page.locator(".jp-OutputArea img"))[0])
     assert "cannot be saved as .png" in said
 
 
-def test_a_long_chain_goes_backward_and_is_freed(visit):
-    said = Notebook(visit("demos/01_tiny_engine.py")).run("""import gc
+def test_each_solution_is_marked_correct_in_the_browser(visit):
+    """Exercises that import NumPy go last, or they would download it for one that forgot to."""
+    notebook = Notebook(visit(EXERCISE))
+    uses_numpy = re.compile(r"(?m)^(import numpy|from micrograd_nn\.tensor)").search
+    for name in sorted(files(EXERCISES), key=lambda name: bool(uses_numpy(course.read(name)))):
+        solution = course.read(f"demos/exercises/solutions/solution_{Path(name).name[:2]}.py")
+        before, _, last_cell = course.read(name).rpartition("# %%")
+        said = notebook.say(f"%reset -f\n{before}\n{solution}{last_cell}")
+        assert said.endswith("Correct.\n"), name
+
+
+def test_a_long_chain_goes_backward_and_is_freed(shared):
+    said = shared.say("""import gc
 from micrograd_nn import Value
 from micrograd_nn.tensor import Tensor
 for kind, steps in [(Value, 100_000), (Tensor, 10_000)]:
@@ -80,15 +103,15 @@ for kind, steps in [(Value, 100_000), (Tensor, 10_000)]:
     assert said.endswith("gradient 100001.0\ngradient 10001.0\n")
 
 
-def test_the_one_page_learns_xor(visit):
+def test_one_page_py_learns_xor(visit):
     page = visit("demos/one_page.py")
     said = Notebook(page).run_all()
     assert "Error" not in said and len(said.split()) == len(as_read(page))
 
 
-def test_an_exercise_is_marked_kept_handed_in_and_taken_to_another_computer(visit, tmp_path):
+def test_an_exercise_is_marked_saved_and_handed_in(visit, tmp_path):
     page = visit(EXERCISE)
-    assert "kept in this browser only" in page.text_content(".run")
+    assert "saved in this browser only" in page.text_content(".run")
     notebook = Notebook(page)
     answer = "from marking import mark\ndef gradients(a, b):\n    return "
     notebook.type(0, answer + "b + 1, a")
@@ -106,31 +129,61 @@ def test_an_exercise_is_marked_kept_handed_in_and_taken_to_another_computer(visi
     notebook.page.close()
     expect(Notebook(page).cells.first).to_contain_text("2 * (a * b + a) * a")
 
-    elsewhere = Notebook(visit(EXERCISE))
-    assert elsewhere.run_all().startswith("Not yet.")
-    elsewhere.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
-    elsewhere.upload(file, overwrite=True)
-    come_back = "() => dispatchEvent(new Event('focus'))"  # a headless tab never loses the focus
-    elsewhere.page.evaluate(f"setInterval({come_back}, 500)")
-    expect(elsewhere.cells.first).to_contain_text("2 * (a * b + a) * a")
+
+def upload_a_finished_copy(notebook, site, folder, answer):
+    finished = nbformat.read(site / "run/files" / FILE, 4)
+    finished.cells[1].source = answer
+    nbformat.write(finished, folder / FILE)
+    notebook.upload(folder / FILE, overwrite=True)
+    notebook.wait_until_stored(answer)
 
 
-@pytest.mark.parametrize("exercise", files(EXERCISES))
-def test_each_solution_is_marked_correct_in_the_browser(exercise, visit):
-    solution = course.read(f"demos/exercises/solutions/solution_{Path(exercise).name[:2]}.py")
-    last_cell = course.read(exercise).rpartition("# %%")[2]
-    assert Notebook(visit(exercise)).run(solution + last_cell).endswith("Correct.\n")
+def test_an_unchanged_tab_never_overwrites_an_upload(visit, faults, site, tmp_path):
+    """JupyterLab marks a notebook as edited when Python starts, and when a cell runs."""
+    faults["pyodide.asm.wasm"] = python = Event()  # Python starts only after the upload
+    notebook = Notebook(visit(EXERCISE))
+    notebook.choose("Run", "Run All Cells")
+    upload_a_finished_copy(notebook, site, tmp_path, "my_answer = 42")
+    python.set()
+
+    dialog = notebook.page.locator(".jp-Dialog")  # "File Changed", whose default is to overwrite
+    expect(dialog.or_(notebook.cells.get_by_text("my_answer"))).to_be_visible()
+    assert dialog.count() == 0
+    notebook.wait_until_stored("my_answer = 42")
+
+    # Returning to the tab shows an upload too. A headless tab gets no focus event by itself.
+    upload_a_finished_copy(notebook, site, tmp_path, "my_next_answer = 43")
+    notebook.page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(notebook.cells.first).to_contain_text("my_next_answer")
 
 
-def test_on_a_phone_the_menus_answer_a_tap_and_printed_rows_stay_whole(visit):
-    page = Notebook(visit("demos/01_tiny_engine.py", has_touch=True, **PHONE)).page
-    page.get_by_role("menuitem", name="Run", exact=True).tap()
-    page.get_by_role("menuitem", name="Run All Cells", exact=True).tap()
-    expect(page.locator(".jp-OutputArea-output").first).to_contain_text("dy/da = b + 1 = -2")
-    expect(page.locator(".jp-OutputArea-output pre").first).to_have_css("white-space", "pre")
+def test_a_tab_with_edits_keeps_them_and_asks_before_it_overwrites(visit, faults, site, tmp_path):
+    faults["pyodide.asm.wasm"] = Event()  # this test does not need Python
+    notebook = Notebook(visit(EXERCISE))
+    notebook.page.evaluate("jupyterapp.commands.execute('docmanager:toggle-autosave')")
+    notebook.type(0, "typed_here = 1")
+    upload_a_finished_copy(notebook, site, tmp_path, "my_answer = 42")
+    notebook.page.evaluate("dispatchEvent(new Event('focus'))")
+    notebook.page.keyboard.press("Control+s")
+    expect(notebook.page.locator(".jp-Dialog")).to_contain_text("File Changed")
+    expect(notebook.cells.first).to_contain_text("typed_here")
 
 
-def test_a_notebooks_links_lead_to_the_pages_even_from_a_download(visit, address):
+def test_a_renamed_notebook_is_still_there_after_a_reload(visit, faults):
+    faults["pyodide.asm.wasm"] = Event()
+    notebook = Notebook(visit(EXERCISE))
+    notebook.type(0, "my_answer = 42")
+    notebook.choose("File", "Rename…")
+    notebook.page.locator(".jp-Dialog-body input").fill("my work & é.ipynb")
+    notebook.page.keyboard.press("Enter")
+    expect(notebook.page.locator("#jp-title")).to_have_text("my work & é")
+    notebook.wait_until_stored("my_answer = 42")
+    assert notebook.page.reload().ok
+    expect(notebook.cells.first).to_contain_text("my_answer")
+
+
+def test_a_notebooks_links_lead_to_the_pages_even_from_a_download(visit, address, faults):
+    faults["pyodide.asm.wasm"] = Event()
     notebook = Notebook(visit("demos/02_chain_rule.py"))
     with notebook.page.expect_popup() as opened:
         notebook.page.get_by_role("link", name="Help").click()
@@ -142,10 +195,9 @@ def test_a_notebooks_links_lead_to_the_pages_even_from_a_download(visit, address
     assert "/~/" not in text and "this browser" not in text and f"]({address}" in text
 
 
-def test_no_menu_offers_a_page_that_the_site_lacks(visit):
-    notebook = Notebook(visit(EXERCISE))
+def test_no_menu_offers_a_page_that_the_site_lacks(shared):
     offered = []
-    for page in (notebook.page, notebook.upload()):
+    for page in (shared.page, shared.upload()):
         for menu in page.locator(".lm-MenuBar-item:visible").all():
             menu.click()
             if menu.text_content() == "File":
@@ -157,7 +209,17 @@ def test_no_menu_offers_a_page_that_the_site_lacks(visit):
     assert not re.findall("(?i)(?<!log )console|open jupyterlab|licenses", " ".join(offered))
 
 
-def test_the_large_packages_are_left_at_pyodides_address(site):
+def test_the_kernel_is_the_only_installed_extension_that_the_site_includes(site):
+    def extensions(folder):
+        return {json.loads(x.read_bytes())["name"] for x in folder.glob("**/package.json")}
+
+    included = extensions(site / "run/extensions")
+    assert included == {"@jupyterlite/pyodide-kernel-extension"}
+    assert included < extensions(Path(sys.prefix, "share/jupyter/labextensions"))
+    assert [file for file in site.glob("run/**/*.json") if b"nbgrader" in file.read_bytes()] == []
+
+
+def test_the_large_packages_are_left_at_pyodides_url(site):
     from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL
 
     packages = json.loads((site / "run/python/pyodide-lock.json").read_text())["packages"]
@@ -165,7 +227,7 @@ def test_the_large_packages_are_left_at_pyodides_address(site):
         assert packages[name]["file_name"].rpartition("/")[0] == PYODIDE_CDN_URL
 
 
-def test_packages_are_fetched_for_real_imports_and_no_other_text(visit, requests, faults):
+def test_packages_are_downloaded_for_real_imports_and_no_other_text(visit, requests, faults):
     notebook = Notebook(visit(EXERCISE))
 
     def asked_for(code):
@@ -184,7 +246,7 @@ def test_packages_are_fetched_for_real_imports_and_no_other_text(visit, requests
 
     faults["/elsewhere/numpy"] = 404
     asked, said = asked_for("from micrograd_nn.tensor import Tensor")
-    assert asked - {""} == {"numpy"} and "needs numpy, which could not be fetched" in said
+    assert asked - {""} == {"numpy"} and "needs numpy, which could not be downloaded" in said
     faults.clear()
     code = "__import__('numpy').ones(2)"
     assert "Run the cell again" in notebook.say(code) and notebook.say(code) == "array([1., 1.])"
@@ -210,7 +272,7 @@ def test_an_upload_is_imported_at_once_with_what_it_needs(visit, tmp_path):
     assert notebook.say("import mine; mine.total(5)") == "10"
 
 
-def test_the_licence_of_each_thing_that_the_site_holds_is_on_it(site, visit):
+def test_the_site_has_the_licence_of_everything_that_it_includes(site, visit):
     page = visit("docs/notices.md")
     for source in ("pyodide/pyodide", "python/cpython", "graphviz/graphviz", "pradyunsg/furo"):
         assert page.locator(f"article a[href$='{source}']").count() == 1
@@ -221,7 +283,9 @@ def test_the_licence_of_each_thing_that_the_site_holds_is_on_it(site, visit):
     assert "Mozilla Public License" in texts["pyodide"] and "Eclipse Public" in texts["graphviz"]
     assert "PYTHON SOFTWARE FOUNDATION" in texts["cpython"]
     wheels = [wheel.name.split("-")[0] for wheel in site.rglob("*.whl")]
-    for name in [*wheels, "sphinx", "furo", "myst_nb"]:
+    assert "Project Jupyter Contributors" in texts["jupyter"] and "OPEN FONT" in texts["stix"]
+    theme = ["sphinx", "sphinx_basic_ng", "furo", "myst_nb", "accessible_pygments"]
+    for name in [*wheels, *theme, "jupyter"]:
         assert re.search("(?i)warrant", texts[name.lower()]), name
     assert any(name.startswith("mathjax") for name in texts)
 
@@ -239,5 +303,5 @@ def test_a_host_that_isolates_its_pages_gets_the_worker_that_loses_no_reply(visi
     isolate = "Object.defineProperty(self, 'crossOriginIsolated', {value: 1, configurable: true})"
     page.context.add_init_script(isolate)
     with page.context.expect_event("request", lambda request: ".worker." in request.url) as asked:
-        Notebook(page)
+        Notebook(page, wait=False)
     assert "comlink" in asked.value.url

@@ -1,10 +1,12 @@
-"""Fixtures for the tests of the built website: one build for the whole run, a host, and Chromium.
+"""Fixtures for the tests of the built website: one build, a web server, and Chromium.
 
-SITE=1 builds it and runs those tests. Add BUILT_SITE=FOLDER to test a build that you already have.
-They load this file as a plugin, after importing from it, hence PYTEST_DONT_REWRITE.
+`pytest -m site` builds the site and runs those tests. Set BUILT_SITE=FOLDER to test a build that
+you already have. The tests import this file and then load it as a plugin, which
+needs the word PYTEST_DONT_REWRITE here.
 """
 
 import hashlib
+import html
 import json
 import os
 import re
@@ -16,15 +18,13 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Event, Thread
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import pytest
-from builder.course import LESSONS, ROOT, files, page_of
-
-needs_site = pytest.mark.site
+from builder.course import LESSONS, ROOT, files, page_of, shown
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "color_scheme": "dark"}
-FAULTS = {}  # a part of a file's path: an HTTP status to answer with, or an Event to wait for
+FAULTS = {}  # maps part of a path to an HTTP status to answer with, or to an Event to wait for
 
 
 @pytest.fixture(scope="session")
@@ -41,7 +41,7 @@ def site(tmp_path_factory):
 
 
 class Host(SimpleHTTPRequestHandler):
-    """A static host, which goes wrong as FAULTS says."""
+    """A static web server, which fails or waits for the paths in FAULTS."""
 
     def do_GET(self):
         fault = next((fault for part, fault in [*FAULTS.items()] if part in self.path), None)
@@ -59,9 +59,11 @@ class Host(SimpleHTTPRequestHandler):
 @contextmanager
 def serve(folder):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Host, directory=folder)) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
 
 
 @pytest.fixture
@@ -75,7 +77,7 @@ def faults():
 
 @pytest.fixture(scope="session")
 def numpy_wheel(site, tmp_path_factory):
-    """Of what Pyodide's address holds, only NumPy can stand in here: its makers publish a wheel."""
+    """NumPy is the only one of Pyodide's large packages whose browser build is also on PyPI."""
     folder = tmp_path_factory.mktemp("numpy")
     info = json.loads((site / "run/python/pyodide-lock.json").read_text())["info"]
     options = ["--platform", f"pyemscripten_{info['abi_version']}_wasm32", "--no-deps"]
@@ -86,7 +88,7 @@ def numpy_wheel(site, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def address(site, numpy_wheel, tmp_path_factory):
-    """A copy of the site, whose list of packages names this host in place of Pyodide's own."""
+    """A copy of the site, whose package list points to the test server instead of Pyodide's URL."""
     served = tmp_path_factory.mktemp("host")
     copy = shutil.copytree(site, served / "a teacher" / "course")
     shutil.copytree(numpy_wheel.parent, served / "elsewhere")
@@ -112,6 +114,27 @@ def browser():
         browser.close()
 
 
+@contextmanager
+def visitors(browser, address, requests):
+    """Gives a function that opens a file's page as a new visitor. No other host may be asked."""
+    contexts, errors, hosts = [], [], set()
+
+    def visit(name, **settings):
+        contexts.append(visitor := browser.new_context(**settings))
+        visitor.set_default_timeout(180_000)
+        visitor.on("request", lambda request: requests.append(request.url))
+        visitor.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
+        page = visitor.new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(f"{address}{page_of(name)}.html")
+        return page
+
+    yield visit
+    for visitor in contexts:
+        visitor.close()
+    assert hosts <= {"127.0.0.1", None} and not errors
+
+
 @pytest.fixture
 def requests():
     return []
@@ -119,22 +142,22 @@ def requests():
 
 @pytest.fixture
 def visit(browser, address, requests):
-    """Opens a file's page, as a new visitor. Nothing may be asked of another host."""
-    visitors, errors = [], []
+    with visitors(browser, address, requests) as visit:
+        yield visit
 
-    def visit(name, **settings):
-        visitors.append(visitor := browser.new_context(**settings))
-        visitor.set_default_timeout(180_000)
-        visitor.on("request", lambda request: requests.append(request.url))
-        page = visitor.new_page()
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(f"{address}{page_of(name)}.html")
-        return page
 
-    yield visit
-    for visitor in visitors:
-        visitor.close()
-    assert {urlsplit(url).hostname for url in requests} <= {"127.0.0.1", None} and not errors
+def dead_links(site):
+    """Links that lead nowhere, and anything that a page would load from another host."""
+    pages = {site / f"{page_of(name)}.html" for name in [*shown(), "run/licences"]}
+    texts = {page: page.read_text("utf-8") for page in pages if page.exists()}
+    for page, text in texts.items():
+        for tag, target in re.findall(r'<(\w+) [^<>]*?\b(?:href|src)="([^"]*)"', text):
+            url = urlsplit(html.unescape(target))
+            if url.scheme != "data" and not (tag == "a" and url.netloc):
+                file = (page.parent / unquote(url.path)).resolve() if url.path else page
+                is_here = not url.netloc and file.is_file() and site in file.parents
+                if not is_here or (url.fragment and f'id="{url.fragment}"' not in texts[file]):
+                    yield page, target
 
 
 def expect(locator):

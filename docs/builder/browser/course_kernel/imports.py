@@ -1,6 +1,6 @@
-"""Fetching the packages that a cell imports, itself or through other files.
+"""Downloads the packages that a cell imports, directly or through other files.
 
-A browser cannot wait for a download in the middle of a cell, so this looks ahead.
+A browser cannot wait for a download in the middle of a cell, so we find the imports beforehand.
 """
 
 import ast
@@ -13,7 +13,7 @@ COURSE, PYTHONS = Path("/course"), Path("/lib")  # all other files are the stude
 
 
 class Packages:
-    """For one cell. `download` takes names from `available`, and says whether they came."""
+    """The downloads for one cell. `download` takes module names, and returns True on success."""
 
     def __init__(self, available: set[str], download: Callable[..., Awaitable[bool]]) -> None:
         self.available, self.download = available, download
@@ -21,7 +21,7 @@ class Packages:
         self.failed = False
 
     async def fetch(self, names: set[str]) -> bool:
-        """Whether anything new has come."""
+        """Return whether anything new was downloaded."""
         names = (names & self.available) - self.tried
         if not names or self.failed:
             return False
@@ -38,15 +38,15 @@ class Packages:
                     pass
 
     def lacked_by(self, statement: str) -> str:
-        """The course's own modules are safe to import early, and only that shows what they need."""
+        """Find the package that a course module needs, by importing it early, which is safe."""
         try:
             exec(statement, {})
-        except Exception as error:  # if a package is not the cause, the cell will report it
+        except Exception as error:  # the cell itself will report any other error
             return self.lacking(error)
         return ""
 
     def lacking(self, error: BaseException | None) -> str:
-        """The available module whose absence caused this error, if there is one."""
+        """The missing module that caused this error, if it can be downloaded."""
         while isinstance(error, ImportError):
             if error.name in self.available and not files_of(error.name):
                 return error.name
@@ -75,11 +75,11 @@ def imports_in(code: str | bytes) -> Iterator[tuple[str, str]]:
                 case ast.ImportFrom(str(module), level=0):
                     yield module.partition(".")[0], ast.unparse(node)
                 case ast.Attribute(ast.Name("viz") | ast.Attribute(attr="viz"), name):
-                    yield "micrograd_nn", f"from micrograd_nn.viz import {name}"  # it loads late
+                    yield "micrograd_nn", f"from micrograd_nn.viz import {name}"  # a lazy import
 
 
 def files_of(name: str) -> list[Path]:
-    """Where a module is, found without running it. Of a student's package, every file."""
+    """Find a module's file without running it. For a student's package, find all its files."""
     spec = PathFinder.find_spec(name)
     folders = [Path(folder) for folder in (spec and spec.submodule_search_locations) or []]
     inside = [file for folder in filter(is_the_students, folders) for file in folder.rglob("*.py")]

@@ -1,4 +1,4 @@
-"""A limit on a cell's output. Without one, an endless loop that prints would freeze the tab."""
+"""Limits a cell's output, because an infinite loop that prints would otherwise freeze the tab."""
 
 import sys
 from collections import deque
@@ -6,14 +6,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-ALLOWED = 200_000  # characters for each cell
-LEAST, PICTURE = 100, 2_000  # what a piece of text counts for, at least, and what a picture does
-LONGEST = 50_000  # of one piece of text
-LEFT_OUT = "\n[Too much output. Some is left out here, and the last follows when the cell ends.]\n"
+# Output has a cost, which is measured in characters. Each call of `write` costs at least WRITE, and
+# each line at least LINE. (`print` calls `write` twice for each of its arguments.)
+ALLOWED = 300_000  # for each cell
+WRITE, LINE, PICTURE = 10, 100, 3_000
+LONGEST = 50_000  # the most characters that one call of `write` may show
+LEFT_OUT = "\n[Too much output. The last few lines will appear when the cell finishes.]\n"
 
 
 class Limit:
-    """Past the limit the cell goes on. Its last output, such as a verdict, is shown at its end."""
+    """After the limit, the cell keeps running, and its last output is shown when it finishes."""
 
     def __init__(self, shell: Any, on_reaching: Callable[[], None]) -> None:
         self.left, self.on_reaching, self.say = ALLOWED, on_reaching, sys.stderr.write
@@ -22,7 +24,7 @@ class Limit:
             stream.write = partial(self.write, stream.write)  # type: ignore[method-assign]
         pictures, result = shell.display_pub, shell.displayhook
         pictures.publish = partial(self.send, PICTURE, pictures.publish)
-        pictures.clear_output = partial(self.send, LEAST, pictures.clear_output)
+        pictures.clear_output = partial(self.send, LINE, pictures.clear_output)
         show = result.write_format_data
         result.write_format_data = lambda data, about=None: show(
             data | {"text/plain": shortened(data.get("text/plain", ""), LONGEST)}, about
@@ -30,7 +32,7 @@ class Limit:
 
     def write(self, write: Callable[[str], object], text: str) -> None:
         text = shortened(text, LONGEST if self.left > 0 else PICTURE)
-        self.send(max(len(text), LEAST), write, text)
+        self.send(max(len(text), WRITE, LINE * text.count("\n")), write, text)
 
     def send(self, cost: int, send: Callable[..., object], /, *args: Any, **options: Any) -> None:
         if self.left > 0:
