@@ -95,7 +95,7 @@ def training(names: Names) -> None:
         answer(names, "train")(phi, X, y, lr, steps)
         return [p.data for p in flat(phi)]
 
-    check_descent("train({}, {}, {}, {})", train)
+    check_descent("train({}, {}, {}, {}, {})", train)
 
 
 def xor(names: Names) -> None:

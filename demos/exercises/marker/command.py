@@ -105,7 +105,9 @@ def mark_folder(options: argparse.Namespace) -> None:
 
 
 def row(file: Path, options: argparse.Namespace) -> list[str]:
-    if CODE.search(file.name):
+    if file.is_dir():
+        result = Result("not marked", "The folder is empty. Ask the student for the file.")
+    elif CODE.search(file.name):
         result = mark_in_a_process(file, options)
     else:
         advice = "If it should hold the answer, unpack it or ask for the .py or .ipynb file."

@@ -74,7 +74,8 @@ def run(file: Path, options: Namespace, scratch: Path) -> Result:
     reason = reason or f"It ended Python with exit status {process.returncode}."
     if (scratch / "trying").exists():  # the check had called the answer, and never finished
         return Result("wrong", reason)
-    return Result("not marked", f"{reason}\nThis happened outside the check. Run it yourself.")
+    advice = "This happened outside the check. Run it yourself, or allow more --seconds."
+    return Result("not marked", f"{reason}\n{advice}")
 
 
 def copy_of(file: Path, whole_class: Path, copy: Path) -> Path:

@@ -58,7 +58,8 @@ class Submission:
             if failures and re.search(rf"(def|class) +{error.name}\b", text):
                 self.notes.clear()
                 return failures[0]  # this error kept the answer from being defined
-            raise NotMarked(f"It does not define `{error.name}`. Unless it is a helper, read it.")
+            causes = "It may be a helper file, or the answer may be renamed or replaced. Read it."
+            raise NotMarked(f"It does not define `{error.name}` by its end. {causes}")
         return error
 
     def run(self, text: str, cells: list[Names] | None) -> tuple[Names, list[BaseException]]:

@@ -83,6 +83,7 @@ def table(tmp_path_factory):
 
 def test_every_file_and_empty_folder_has_a_row_unless_it_is_hidden(table):
     assert table.keys() == {*CLASS, "Zoë"} and table["Zoë"][0] == "not marked"
+    assert "folder is empty" in table["Zoë"][1]
 
 
 @pytest.mark.parametrize("name", CLASS)
