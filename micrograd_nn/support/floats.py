@@ -14,6 +14,7 @@ NOT_PLAIN = (
     "Values with Tensors or with the Values of another engine. With Values, for example inside "
     "`grad`, the model must be scalar, such as an MLP."
 )
+NOT_ONE = " A scalar model takes one example per call. For a batch, use predict or a TensorMLP."
 
 
 def convert(x: Any) -> float:
@@ -25,7 +26,7 @@ def convert(x: Any) -> float:
     else:
         is_real = isinstance(x, (int, float, Real, Decimal))
     if not is_real:
-        advice = NOT_PLAIN if hasattr(x, "backward") else ""
+        advice = NOT_PLAIN if hasattr(x, "backward") else NOT_ONE if isinstance(x, list) else ""
         raise TypeError(f"Expected a real number, not the {type(x).__name__} {x!r:.40}.{advice}")
     number = float(x.tolist() if hasattr(x, "mask") else x)  # a masked entry is None
     if not isfinite(number):

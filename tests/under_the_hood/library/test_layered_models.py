@@ -138,3 +138,8 @@ def test_a_model_with_an_edited_neuron_is_not_converted_as_if_it_were_uniform():
 def test_assigning_to_a_fixed_setting_raises_an_error(backend):
     with pytest.raises(AttributeError, match="from_matrices"):
         backend(1, [1, 1]).activation = "relu"
+
+
+def test_a_scalar_model_that_is_given_a_batch_points_to_predict():
+    with pytest.raises(TypeError, match=r"one example per call\. For a batch, use predict"):
+        nn.MLP(2, [1])([[1, 2], [3, 4]])
