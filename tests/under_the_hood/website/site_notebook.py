@@ -37,7 +37,7 @@ class Notebook:
     def __init__(self, reading, wait=True):
         with reading.expect_popup() as opened:
             reading.get_by_role("link", name="Run it in your browser").click()
-        self.page = opened.value
+        self.reading, self.page = reading, opened.value
         self.cells = self.page.locator(".jp-CodeCell")
         self.notices = self.page.locator("#notices")
         if wait:

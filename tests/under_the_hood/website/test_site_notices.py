@@ -121,7 +121,7 @@ def test_after_run_all_a_blocked_address_is_named_with_the_lessons_page(lesson, 
     expect(opened.value.locator(":target")).to_contain_text("When something goes wrong")
 
 
-def test_without_https_cells_run_and_the_lack_of_files_is_reported(visit):
+def test_without_https_or_free_storage_cells_still_run_and_notices_explain(visit):
     page = visit(EXERCISE)
     page.context.add_init_script("delete Navigator.prototype.serviceWorker")
     notebook = Notebook(page)
@@ -129,10 +129,6 @@ def test_without_https_cells_run_and_the_lack_of_files_is_reported(visit):
     notebook.notice("cannot use your files").get_by_role("button", name="Close").click()
     expect(notebook.notices).to_have_text("")
 
-
-def test_work_that_cannot_be_saved_still_runs_and_can_be_downloaded(visit):
-    notebook = Notebook(visit(EXERCISE))
-    notebook.type(0, "print('my answer')")
     full = "() => { throw new DOMException('', 'QuotaExceededError') }"
     notebook.page.evaluate(f"void (IDBObjectStore.prototype.put = {full})")
     notebook.start("print('my newest' + ' answer')")

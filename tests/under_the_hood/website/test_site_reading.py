@@ -20,11 +20,12 @@ def test_every_link_leads_somewhere_and_nothing_is_loaded_from_outside(site):
 
 
 def test_every_file_that_prose_names_by_its_path_is_a_link(site):
+    """Teachers create demos/lecture.py themselves, so it has no page."""
     for name in [*course.notebooks(), "README.md", *files("docs/*.md", "demos/**/*.md")]:
         text = (site / f"{page_of(name)}.html").read_text("utf-8")
         prose = re.sub(r"(?s)<a .*?</a>|<pre>.*?</pre>|<h\d>.*?</h\d>", "", text)
         spans = [re.sub("<.*?>", "", span) for span in re.findall("<code.*?</code>", prose)]
-        assert set(filter(PATH.fullmatch, spans)) <= {name}, name
+        assert set(filter(PATH.fullmatch, spans)) <= {name, "demos/lecture.py"}, name
 
 
 # Each element that is wider than its box, with the hint that it shows, if any.
@@ -40,8 +41,8 @@ def test_a_lesson_is_whole_on_a_laptop_and_on_paper_and_says_what_scrolls_on_a_p
     pictures = page.locator(".cell_output :is(img, iframe)")
     assert pictures.count() >= len(re.findall(r"(?m)^ *show\(", course.read(lesson)))
     assert pictures.evaluate_all("all => all.every(x => x.naturalWidth !== 0 && x.offsetWidth)")
-    for words in pictures.evaluate_all("all => all.map(x => x.alt || x.title)"):
-        assert len(words.split()) > 3
+    for alt, title in pictures.evaluate_all("all => all.map(x => [x.alt ?? '', x.title])"):
+        assert len(alt.split()) > 3 or title  # an image has a description, and a frame a title
     assert page.locator(".cell_output .stream").count() > 0
     page.locator("details").evaluate_all("all => all.forEach(answer => answer.open = true)")
     assert page.evaluate(TOO_WIDE) == []

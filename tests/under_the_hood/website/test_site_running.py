@@ -77,14 +77,14 @@ picture.save("graph.png")""")
     assert "cannot be saved as .png" in said
 
 
-def test_each_solution_is_marked_correct_in_the_browser(visit):
-    """Exercises that import NumPy go last, or they would download it for one that forgot to."""
-    notebook = Notebook(visit(EXERCISE))
+def test_each_solution_is_marked_correct_in_the_browser(shared):
+    """Exercises that import NumPy go last, so that they cannot hide another's missing import."""
+    assert shared.say("import sys; 'numpy' in sys.modules") == "False", "This test must run earlier"
     uses_numpy = re.compile(r"(?m)^(import numpy|from micrograd_nn\.tensor)").search
     for name in sorted(files(EXERCISES), key=lambda name: bool(uses_numpy(course.read(name)))):
         solution = course.read(f"demos/exercises/solutions/solution_{Path(name).name[:2]}.py")
         before, _, last_cell = course.read(name).rpartition("# %%")
-        said = notebook.say(f"%reset -f\n{before}\n{solution}{last_cell}")
+        said = shared.say(f"%reset -f\n{before}\n{solution}{last_cell}")
         assert said.endswith("Correct.\n"), name
 
 
@@ -103,31 +103,30 @@ for kind, steps in [(Value, 100_000), (Tensor, 10_000)]:
     assert said.endswith("gradient 100001.0\ngradient 10001.0\n")
 
 
-def test_one_page_py_learns_xor(visit):
-    page = visit("demos/one_page.py")
-    said = Notebook(page).run_all()
-    assert "Error" not in said and len(said.split()) == len(as_read(page))
+def test_one_page_py_learns_xor(shared, visit):
+    said = shared.say(f"%reset -f\n{course.read('demos/one_page.py')}")
+    assert said.split() == as_read(visit("demos/one_page.py"))
 
 
-def test_an_exercise_is_marked_saved_and_handed_in(visit, tmp_path):
-    page = visit(EXERCISE)
-    assert "saved in this browser only" in page.text_content(".run")
-    notebook = Notebook(page)
+def test_an_exercise_is_marked_saved_and_handed_in(shared, tmp_path):
+    assert "saved in this browser only" in shared.reading.text_content(".run")
     answer = "from marking import mark\ndef gradients(a, b):\n    return "
-    notebook.type(0, answer + "b + 1, a")
-    assert notebook.run_all().startswith("Not yet.")
-    notebook.type(0, answer + "2 * (a * b + a) * (b + 1), 2 * (a * b + a) * a")
-    notebook.choose("Edit", "Clear Outputs of All Cells")
-    assert notebook.run_all() == "Correct.\n"
+    shared.type(0, answer + "b + 1, a")
+    shared.choose("Edit", "Clear Outputs of All Cells")
+    assert shared.run_all().startswith("Not yet.")
+    shared.type(0, answer + "2 * (a * b + a) * (b + 1), 2 * (a * b + a) * a")
+    shared.choose("Edit", "Clear Outputs of All Cells")
+    assert shared.run_all() == "Correct.\n"
 
-    with notebook.page.expect_download() as download:
-        notebook.choose("File", "Download")
+    with shared.page.expect_download() as download:
+        shared.choose("File", "Download")
     download.value.save_as(file := tmp_path / download.value.suggested_filename)
     marker = [sys.executable, ROOT / "demos/exercises/marking.py", file]
     assert subprocess.run(marker, capture_output=True, text=True).stdout == "Correct.\n"
 
-    notebook.page.close()
-    expect(Notebook(page).cells.first).to_contain_text("2 * (a * b + a) * a")
+    reopened = Notebook(shared.reading)
+    expect(reopened.cells.first).to_contain_text("2 * (a * b + a) * a")
+    reopened.page.close()
 
 
 def upload_a_finished_copy(notebook, site, folder, answer):
@@ -177,6 +176,7 @@ def test_a_renamed_notebook_is_still_there_after_a_reload(visit, faults):
     notebook.page.locator(".jp-Dialog-body input").fill("my work & é.ipynb")
     notebook.page.keyboard.press("Enter")
     expect(notebook.page.locator("#jp-title")).to_have_text("my work & é")
+    notebook.page.keyboard.press("Control+s")
     notebook.wait_until_stored("my_answer = 42")
     assert notebook.page.reload().ok
     expect(notebook.cells.first).to_contain_text("my_answer")
@@ -195,9 +195,11 @@ def test_a_notebooks_links_lead_to_the_pages_even_from_a_download(visit, address
     assert "/~/" not in text and "this browser" not in text and f"]({address}" in text
 
 
-def test_no_menu_offers_a_page_that_the_site_lacks(shared):
+def test_no_menu_offers_a_page_that_the_site_lacks(visit, faults):
+    faults["pyodide.asm.wasm"] = Event()
+    notebook = Notebook(visit(EXERCISE))
     offered = []
-    for page in (shared.page, shared.upload()):
+    for page in (notebook.page, notebook.upload()):
         for menu in page.locator(".lm-MenuBar-item:visible").all():
             menu.click()
             if menu.text_content() == "File":
