@@ -200,6 +200,7 @@ def test_no_menu_offers_a_page_that_the_site_lacks(visit, faults):
     notebook = Notebook(visit(EXERCISE))
     offered = []
     for page in (notebook.page, notebook.upload()):
+        page.bring_to_front()  # a tab in the background responds slowly
         for menu in page.locator(".lm-MenuBar-item:visible").all():
             menu.click()
             if menu.text_content() == "File":
@@ -270,7 +271,7 @@ def test_an_upload_is_imported_at_once_with_what_it_needs(visit, tmp_path):
     (tmp_path / "mine.py").write_text("from other import total")
     other = "import mine\ndef total(n):\n    import numpy\n    return int(numpy.arange(n).sum())"
     (tmp_path / "other.py").write_text(other, "utf-8-sig", newline="\r\n")
-    notebook.upload(*tmp_path.glob("*.py"))
+    notebook.upload(*tmp_path.glob("*.py")).close()
     assert notebook.say("import mine; mine.total(5)") == "10"
 
 
