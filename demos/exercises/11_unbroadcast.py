@@ -23,8 +23,10 @@
 # is kept, with size 1. Use only NumPy, and do not modify the array `grad` that you receive.
 
 # %%
-import numpy as np
 from marking import mark
+
+# isort: split
+import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]

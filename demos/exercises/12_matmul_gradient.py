@@ -22,8 +22,10 @@
 # Use only NumPy, and do not modify X, W or G.
 
 # %%
-import numpy as np
 from marking import mark
+
+# isort: split
+import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]

@@ -33,8 +33,10 @@
 # %%
 from collections.abc import Callable
 
-import numpy as np
 from marking import mark
+
+# isort: split
+import numpy as np
 from numpy.typing import NDArray
 
 from micrograd_nn import gradcheck  # noqa: F401
