@@ -3,7 +3,7 @@
 For a probability p and a target t, the loss is −t ln p − (1 − t) ln(1 − p). It is recorded as a
 single operation, so `explain` and the diagrams show it as one step.
 
->>> from_probability(0.5, 1.0) == from_logit(0.0, 1.0) == log(2.0)
+>>> from_probability(0.5, 1.0) == bce_of_logit(0.0, 1.0) == log(2.0)
 True
 """
 
@@ -12,10 +12,6 @@ from typing import Any
 from ..ops import Op, log, log1p, sigmoid, softplus
 from ..support.backend import backend
 from ..value import Node, Value
-
-
-def from_logit(z: float, t: float) -> float:
-    return bce_of_logit(z, t)
 
 
 def from_probability(p: float, t: float) -> float:
