@@ -14,7 +14,10 @@ NOT_PLAIN = (
     "Values with Tensors or with the Values of another engine. With Values, for example inside "
     "`grad`, the model must be scalar, such as an MLP."
 )
-NOT_ONE = " A scalar model takes one example per call. For a batch, use predict or a TensorMLP."
+NOT_ONE = (
+    " A Value holds one number, and a scalar model takes one example per call. For a batch, use "
+    "predict or Tensors."
+)
 
 
 def convert(x: Any) -> float:
