@@ -16,8 +16,6 @@ FOLDER = ROOT / "demos" / "exercises"
 EXERCISES = sorted(FOLDER.glob("[0-9]*.py"))
 README = (FOLDER / "README.md").read_text("utf-8")
 TEACHERS = (ROOT / "docs" / "teachers.md").read_text("utf-8")
-(SNIPPET,) = re.findall(r"(?s)```python\n(.*?)```", README)
-LECTURE, HOMEWORK, NBGRADER = re.findall(r"(?s)```py\n(.*?)```", TEACHERS)  # each one is a file
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
 IMPORTS = """\
 import math, sys, numpy as np, micrograd_nn as lib
@@ -25,6 +23,11 @@ from micrograd_nn.tensor import Tensor
 """
 slow = pytest.mark.slow
 FIRST = "first"  # pass this as `old` to insert `new` as the function's first line
+
+
+def example(code, page=TEACHERS):
+    """The example on this page that contains this code."""
+    return next(text for text in re.findall(r"(?s)```\w+\n(.*?)```", page) if code in text)
 
 
 def solution(number):

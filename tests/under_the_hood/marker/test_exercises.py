@@ -15,8 +15,8 @@ from marker_tools import (
     FOLDER,
     README,
     ROOT,
-    SNIPPET,
     edited,
+    example,
     hand_in,
     python,
     solution,
@@ -81,9 +81,9 @@ def test_an_exercise_opens_with_its_task_and_keeps_to_the_course_order(exercise)
 @pytest.mark.parametrize("number", [2, 9, 10, 14, 15])
 def test_the_example_in_a_task_runs_once_the_exercise_is_solved(number, capsys):
     task, code, _ = jupytext.read(EXERCISES[number - 1]).cells
-    (example,) = re.findall(r"(?s)```python\n(.*?)```", task.source)
+    examples = re.findall(r"(?s)```python\n(.*?)```", task.source)
     random.seed(0)
-    exec("\n".join([code.source, solution(number), example]), {})
+    exec("\n".join([code.source, solution(number), *examples]), {})
     if number == 14:
         neuron, baseline = map(float, re.findall(r": (.*)", capsys.readouterr().out))
         assert neuron > baseline + 0.1
@@ -199,7 +199,7 @@ def test_the_snippet_works_in_a_notebook_in_the_projects_folder():
     from nbformat.v4 import new_code_cell, new_notebook
 
     cells = [
-        SNIPPET,
+        example("return b + 1, a", README),
         solution(1) + "mark(gradients)",
         "def slope(y, x):\n    return (0,)\nmark(slope)",
         "def order(root):\n    return nodes\nmark(order)",

@@ -8,9 +8,10 @@ import zipfile
 import pytest
 from marker_tools import (
     FOLDER,
+    README,
     ROOT,
-    SNIPPET,
     edited,
+    example,
     hand_in,
     marks,
     python,
@@ -203,9 +204,10 @@ SET_UP = {
 @slow
 @pytest.mark.parametrize("program", SET_UP)
 def test_a_notebook_is_a_submission_and_its_last_definition_counts(program, tmp_path):
+    snippet = example("return b + 1, a", README)
     for cells, status, said in [
-        ([SNIPPET, solution(1) + "mark(gradients)"], 0, "Correct.\n"),
-        ([solution(1), SNIPPET], 1, "Not yet. Those are the slopes of u."),
+        ([snippet, solution(1) + "mark(gradients)"], 0, "Correct.\n"),
+        ([solution(1), snippet], 1, "Not yet. Those are the slopes of u."),
     ]:
         file = save_notebook(
             tmp_path / "a.ipynb", SET_UP[program] + cells, program != "JupyterLite"

@@ -16,13 +16,11 @@ from marker_tools import (
     EXERCISES,
     FIRST,
     FOLDER,
-    HOMEWORK,
-    LECTURE,
-    NBGRADER,
     README,
     ROOT,
     TEACHERS,
     edited,
+    example,
     marks,
     python,
     slow,
@@ -39,8 +37,8 @@ BY_GRAD = "from micrograd_nn import grad\n" + SLOPE.format(
 
 
 def run(part, cwd, *more):
-    """Run the one documented command that contains this text."""
-    (command,) = [command for command in COMMANDS if part in command]
+    """Run the documented command that contains this text."""
+    command = next(command for command in COMMANDS if part in command)
     program, *words = command.removeprefix(".venv/bin/").split()
     start = [ROOT / words.pop(0)] if program.startswith("python") else ["-m", program]
     command = [sys.executable, *start, *words, *more]
@@ -65,7 +63,7 @@ def test_the_lecture_repeats_itself_and_can_be_drawn(tmp_path):
     first, second = (run("one_page.py", tmp_path).stdout for _ in range(2))
     assert first and first == second
     shutil.copy(ROOT / "demos/one_page.py", tmp_path)
-    write(tmp_path, {"lecture.py": LECTURE})
+    write(tmp_path, {"lecture.py": example("y = a * a + 2 * a + 1")})
     assert python("lecture.py", cwd=tmp_path).stdout == "8.0\n"
     assert "<svg" in (tmp_path / "graph.svg").read_text("utf-8")
 
@@ -83,8 +81,8 @@ def test_the_class_gets_the_table_that_is_shown(tmp_path):
     notebook = jupytext.read(EXERCISES[3])
     notebook.cells[1].source += "\n" + solution(4)
     jupytext.write(notebook, write(tmp_path / "submissions", files) / "ann/homework.ipynb")
-    done = run("--exercise 4", tmp_path)
-    shown = re.search(r"(?s)```text\n(.*?)```", TEACHERS)[1].splitlines()
+    done = run("submissions --exercise 4 --seed 7", tmp_path)
+    shown = example('"ann/homework.ipynb"').splitlines()
     for got, line in zip((tmp_path / "marks.csv").read_text().splitlines(), shown, strict=True):
         assert got.startswith(line.removesuffix('..."'))
     assert re.findall(r"(?m)^(\d)/6 ", done.stderr) == [*"123456"] and done.stdout == ""
@@ -99,10 +97,10 @@ def test_the_homework_is_marked_like_an_exercise(tmp_path):
         "sign.py": SLOPE.format("(1 + x) ** -2"),
         "square.py": SLOPE.format("1 / (1 + abs(x))"),
     }
-    write(write(tmp_path, {"softsign.py": HOMEWORK}) / "submissions", files)
+    write(write(tmp_path, {"softsign.py": example("theirs, right, mistakes")}) / "submissions", files)
     tables = []
     for more in ([], ["--seed", "1"]):
-        run("--check", tmp_path, *more)
+        run("--check softsign.py", tmp_path, *more)
         tables.append(table_in((tmp_path / "marks.csv").read_text("utf-8")))
     verdicts, reasons = zip(*tables[0].values())
     assert verdicts == ("not marked", "wrong", "correct", "wrong", "wrong")
@@ -137,7 +135,7 @@ def test_the_nbgrader_recipe_gives_points_for_each_part(tmp_path):
     for unneeded in tmp_path.glob("source/homework/checks/check_*.py"):
         if unneeded.name != "check_01.py":
             unneeded.unlink()
-    write(tmp_path, {"homework.py": NBGRADER})
+    write(tmp_path, {"homework.py": example('"grade_id": "part_2"')})
     for part in ("jupytext", "generate_assignment"):
         assert (done := run(part, tmp_path)).returncode == 0, done.stderr
     released = (tmp_path / "release/homework/homework.ipynb").read_text("utf-8")
