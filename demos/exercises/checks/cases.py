@@ -17,6 +17,7 @@ Slips = Mapping[str, Function]  # maps a hint to a function that makes the mista
 WRONG_RESULT = "That result is wrong."
 WRONG_ORDER = "Your results are correct, but they are in the wrong order."
 MODIFIED = "Your function modifies its arguments. Work on a copy, or build a new list or array."
+DIGITS = 8  # results must agree to this many digits, which leaves room for rounding errors
 rng = Random()  # generates all the test cases; the marker sets its seed
 
 
@@ -36,26 +37,33 @@ def case(text: str) -> Iterator[None]:
 
 
 def compare(
-    text: str, cases: Iterable[Any], theirs: Function, right: Function, slips: Slips | None = None
+    text: str,
+    cases: Iterable[Any],
+    theirs: Function,
+    right: Function,
+    slips: Slips | None = None,
+    digits: int = DIGITS,
 ) -> None:
     """Call `theirs` and `right` with the arguments of each case, and compare the results.
 
     A hint from `slips` is given only if its function agrees with `theirs` in every case.
     """
+    if digits not in range(1, 16):  # a tolerance such as 1e-6 would let wrong answers pass
+        raise ValueError(f"`digits` must be a whole number from 1 to 15, but it is {digits!r}.")
     cases = list(cases)
     slips = {**(slips or {}), WRONG_ORDER: lambda *args: right(*args)[::-1]}
 
     def explains(slip: Function) -> bool:
         with suppress(Exception):
-            return all(close(theirs(*deepcopy(args)), slip(*args)) for args in cases)
+            return all(close(theirs(*deepcopy(args)), slip(*args), digits) for args in cases)
         return False
 
     for args in cases:
         with case(text.format(*map(show, args))):
             got, expected = theirs(*(given := deepcopy(args))), right(*args)
-            if not close(got, expected):
+            if not close(got, expected, digits):
                 hint = next((why for why in slips if explains(slips[why])), None)
-                expect(got, expected, hint or general_hint(got, expected))
+                expect(got, expected, hint or general_hint(got, expected), digits)
             expect(show(given), show(args), MODIFIED)
 
 
@@ -69,27 +77,30 @@ def general_hint(got: object, expected: object) -> str:
     return WRONG_RESULT
 
 
-def expect(got: object, right: object, hint: str) -> None:
-    if not close(got, right):
-        raise Mistake(f"{hint}\n  Got:      {show(got)}\n  Expected: {show(right)}")
+def expect(got: object, right: object, hint: str, digits: int = DIGITS) -> None:
+    if not close(got, right, digits):
+        got, right = show(got, digits), show(right, digits)
+        raise Mistake(f"{hint}\n  Got:      {got}\n  Expected: {right}")
 
 
-def close(got: Any, right: Any) -> bool:
+def close(got: Any, right: Any, digits: int = DIGITS) -> bool:
     """Return whether the two have the same shape and, apart from rounding, the same numbers."""
     got, right = plain(got), plain(right)
     if isinstance(right, (list, tuple)):
-        is_list = isinstance(got, (list, tuple))
-        return is_list and len(got) == len(right) and all(map(close, got, right))
+        same_length = isinstance(got, (list, tuple)) and len(got) == len(right)
+        return same_length and all(close(a, b, digits) for a, b in zip(got, right))
     if isinstance(right, str):
         return bool(got == right)
-    return isinstance(got, Real) and math.isclose(got, right, rel_tol=1e-8, abs_tol=1e-9)
+    relative, near_zero = 10**-digits, 10 ** -(digits + 1)
+    return isinstance(got, Real) and math.isclose(got, right, rel_tol=relative, abs_tol=near_zero)
 
 
-def show(x: Any) -> str:
+def show(x: Any, digits: int = DIGITS) -> str:
+    """Format x with two more digits than are compared, so that every difference is visible."""
     if isinstance(x := plain(x), (list, tuple)):
-        inside = ", ".join(map(show, x))
+        inside = ", ".join(show(entry, digits) for entry in x)
         return f"[{inside}]" if isinstance(x, list) else f"({inside}{',' * (len(x) == 1)})"
-    return f"{x:.10g}" if isinstance(x, float) else str(getattr(x, "name", x))
+    return f"{x:.{digits + 2}g}" if isinstance(x, float) else str(getattr(x, "name", x))
 
 
 def plain(x: Any) -> Any:

@@ -1,5 +1,6 @@
 """Runs each file in its own Python process, so that no accident in a file stops the marking."""
 
+import bdb
 import faulthandler
 import json
 import os
@@ -125,6 +126,8 @@ def mark_in_this_process(options: Namespace) -> NoReturn:
 
         with suppress(ValueError):  # there is a lower limit already
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+    # Nobody is there to answer a debugger. Those of Python, IPython and ipdb all start here.
+    bdb.Bdb.set_trace = lambda *args, **kwargs: None  # type: ignore[method-assign]
     submission = Submission(options)
     try:
         mistake = submission.judge()

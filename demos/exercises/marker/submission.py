@@ -4,6 +4,7 @@ An answer that passes the check is correct. It is wrong only if the fault is in 
 code. In every other case, the file is not marked.
 """
 
+import ast
 import json
 import os
 import re
@@ -11,6 +12,7 @@ import sys
 from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
+from symtable import symtable
 from traceback import walk_tb
 from types import ModuleType
 
@@ -50,10 +52,20 @@ class Submission:
             error = self.attempt(task, names)
         if error is None:
             return None
+        if copy := unused_copy(self.file):
+            self.notes = [f"The check said: {hint_for(error)}"]
+            remedy = "Put this student's files into one folder, restore the names, and mark again."
+            raise NotMarked(f"The course's file was imported in place of {copy.name}. {remedy}")
         for fault in [*failures, error]:
             if remedy := outside_cause(fault, self.file.parent):
                 self.notes = [] if fault is error else [f"The check said: {hint_for(error)}"]
                 raise NotMarked(f"{hint_for(fault)}\n{remedy}")
+        missing = error.name if isinstance(error, (Undefined, NameError)) else None
+        if cells is None and missing in only_in_main(text):
+            raise NotMarked(
+                f"It defines `{missing}` under `if __name__ == '__main__':`, and the marker does "
+                "not run that block. Move the definition out of the block, and mark again."
+            )
         if isinstance(error, Undefined) and task not in self.marked:
             if failures and re.search(rf"(def|class) +{error.name}\b", text):
                 self.notes.clear()
@@ -123,6 +135,37 @@ def outside_cause(error: BaseException, folder: Path) -> str:
     if is_in_check and not isinstance(error, (Mistake, AssertionError)):
         return "The error is in the check. Fix the check, or mark this file by hand."
     return outside_cause(error.__context__, folder) if error.__context__ else ""
+
+
+def unused_copy(file: Path) -> Path | None:
+    """The student's own version of a course file, if the course's version was imported instead.
+
+    Canvas renames `hw.py` and `one_page.py` to `ann_17_501_hw.py` and `ann_17_502_one_page.py`. The
+    last number differs between one student's files, and a second upload ends in `one_page-1.py`.
+    """
+    modules = [sys.modules[name] for name in {*sys.modules} - {"__main__", "submission"}]
+    imported = [Path(str(getattr(module, "__file__", ""))) for module in modules]
+    for ours in sorted(path for path in imported if path.parent in (DEMOS, DEMOS / "exercises")):
+        renamed = rf"(?P<student>.*?)(\d+_)?{re.escape(ours.stem)}(-\d+| ?\(\d+\))?\.py(\.txt)?"
+        for copy in sorted({*file.parent.iterdir()} - {file}):
+            match = re.fullmatch(renamed, copy.name)
+            is_theirs = match and file.name.startswith(match["student"])
+            if is_theirs and copy.read_bytes().splitlines() != ours.read_bytes().splitlines():
+                return copy
+    return None
+
+
+def only_in_main(script: str) -> set[str]:
+    """The names that a script defines only under `if __name__ == "__main__":`."""
+
+    def defined(code: str) -> set[str]:
+        return {s.get_name() for s in symtable(code, "", "exec").get_symbols() if s.is_local()}
+
+    with suppress(SyntaxError):
+        statements = map(ast.unparse, ast.parse(script).body)
+        rest = [code for code in statements if not code.startswith("if __name__ == '__main__':")]
+        return defined(script) - defined("\n".join(rest))
+    return set()
 
 
 def may_be_fixed(then: Names, now: Names) -> bool:

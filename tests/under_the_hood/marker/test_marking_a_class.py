@@ -93,6 +93,23 @@ def test_each_file_gets_its_verdict(name, table):
 
 
 @slow
+def test_a_renamed_copy_of_a_course_file_excuses_only_its_own_student(tmp_path):
+    engine = (ROOT / "demos/one_page.py").read_text("utf-8")
+    uses_exp = f"from one_page import Value\nValue.exp\n{RIGHT}"
+    template = "gradients = __import__('01_chain_rule_by_hand').gradients"
+    students = [  # the answer, the name and text of a second file, and the answer's verdict
+        (uses_exp, "one_page.py", f"{engine}Value.exp = None", "not marked"),
+        (template, "01_chain_rule_by_hand-1.py", RIGHT, "not marked"),
+        (uses_exp, "one_page.py", engine, "wrong"),
+        (WRONG, "one_page.py", f"{engine}Value.exp = None", "wrong"),
+    ]
+    for i, (answer, name, text, _) in enumerate(students):
+        write(tmp_path, {f"li_{i}_7_hw.py": answer, f"li_{i}_8_{name}": text})
+    table = marks(tmp_path, "--exercise", 1)
+    assert [table[f"li_{i}_7_hw.py"][0] for i in range(4)] == [row[-1] for row in students]
+
+
+@slow
 def test_without_an_exercise_each_row_says_how_it_was_marked(tmp_path):
     table = marks(write(tmp_path, {"a.py": RIGHT, "b.py": solution(8)}))
     assert [*table.values()] == [("correct", f"Marked as exercise {n}.") for n in (1, 8)]
@@ -134,6 +151,8 @@ HARMLESS = [
     "import sys; sys.stdout.close()",
     "import threading, time; threading.Thread(target=time.sleep, args=[1000]).start()",
     "breakpoint()",
+    "import pdb; pdb.set_trace()\nx = 1",
+    "from IPython.core.debugger import set_trace; set_trace()\nx = 1",
 ]
 
 

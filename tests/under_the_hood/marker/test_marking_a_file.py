@@ -23,6 +23,7 @@ from marker_tools import (
 
 IMPORT, RIGHT, MARK = "from marking import mark", solution(1), "mark(gradients)"
 WRONG = "def gradients(a, b):\n    return b + 1, a\n"
+MAIN = 'if __name__ == "__main__":\n    '
 
 # Scripts
 
@@ -64,6 +65,9 @@ def test_an_old_python_is_told_which_version_it_needs():
         ("while True: pass", ["--seconds", 0.5], 2, "still running after 0.5 seconds"),
         ("a\0 \0=\0 \0", [], 2, "not text in UTF-8"),
         ("import no_such_module", ["--exercise", 1], 2, "Line 1 failed. ModuleNotFoundError"),
+        (MAIN + "def gradients(a, b): pass", ["--exercise", 1], 2, "`gradients` under `if"),
+        (f"def gradients(a, b): return k\n{MAIN}k = 2", [], 2, "`k` under `if __name__"),
+        (f"1 / 0\n{RIGHT}{MAIN}gradients = 2", ["--exercise", 1], 1, "ZeroDivisionError"),
         ("", [], 2, "It answers 0 exercises"),
         ("", ["--exercise", 13], 2, "does not define `Value`"),
         ("from micrograd_nn import Value", [], 2, "It answers 0 exercises"),

@@ -97,7 +97,9 @@ def test_the_homework_is_marked_like_an_exercise(tmp_path):
         "sign.py": SLOPE.format("(1 + x) ** -2"),
         "square.py": SLOPE.format("1 / (1 + abs(x))"),
     }
-    write(write(tmp_path, {"softsign.py": example("theirs, right, mistakes")}) / "submissions", files)
+    write(
+        write(tmp_path, {"softsign.py": example("theirs, right, mistakes")}) / "submissions", files
+    )
     tables = []
     for more in ([], ["--seed", "1"]):
         run("--check softsign.py", tmp_path, *more)
@@ -117,6 +119,10 @@ def test_the_homework_is_marked_like_an_exercise(tmp_path):
         ("answer(names, 'softsign_slope')(1.0, 2.0)", "wrong", "TypeError"),
         ("raise Mistake('Try again.')", "wrong", "Try again."),
         ("assert False, 'No.'", "wrong", "Line 4 of mine.py failed. AssertionError: No."),
+        ("compare('', [[]], lambda: [0.50001], lambda: [0.5], digits=4)", "correct", ""),
+        ("compare('', [[]], lambda: [0.50001], lambda: [0.5], digits=5)", "wrong", "0.50001"),
+        ("compare('', [[]], lambda: 1 + 1e-11, lambda: 1, digits=12)", "wrong", "1.00000000001"),
+        ("compare('', [[]], lambda: 2, lambda: 1, digits=1e-6)", "not marked", "whole number"),
         ("return False", "not marked", "Fix the check"),
         ("compar()", "not marked", "The error is in the check"),
     ],
@@ -136,6 +142,7 @@ def test_the_nbgrader_recipe_gives_points_for_each_part(tmp_path):
         if unneeded.name != "check_01.py":
             unneeded.unlink()
     write(tmp_path, {"homework.py": example('"grade_id": "part_2"')})
+    write(tmp_path, {"nbgrader_config.py": example("c.IgnorePattern")})
     for part in ("jupytext", "generate_assignment"):
         assert (done := run(part, tmp_path)).returncode == 0, done.stderr
     released = (tmp_path / "release/homework/homework.ipynb").read_text("utf-8")
@@ -144,9 +151,11 @@ def test_the_nbgrader_recipe_gives_points_for_each_part(tmp_path):
     # Bo's slope passes the visible cases, but not the hidden ones, which include negative numbers.
     for name, slope in [("ann", "(1 + abs(x)) ** -2"), ("bo", "(1 + x) ** -2")]:
         notebook = json.loads(released)
-        notebook["cells"][1]["source"] = solution(1) + SLOPE.format(slope)
+        noisy = edited(1, FIRST, "np.log(0); import pdb; pdb.set_trace()")
+        notebook["cells"][1]["source"] = noisy + SLOPE.format(slope)
         write(tmp_path, {f"submitted/{name}/homework/homework.ipynb": json.dumps(notebook)})
-    self_check = "\n".join("".join(cell["source"]) for cell in notebook["cells"][1:])
+    self_check = "\n".join("".join(cell["source"]) for cell in notebook["cells"][2:])
+    self_check = solution(1) + SLOPE.format(slope) + self_check
     assert python("-c", self_check, cwd=tmp_path / "release/homework").returncode == 0
     for part in ("autograde", "generate_feedback", "export"):
         assert (done := run(part, tmp_path)).returncode == 0, done.stderr
