@@ -10,19 +10,23 @@ from tempfile import TemporaryDirectory
 from builder import folder, licences
 from builder.steps import BuildError, write
 
-NEEDED = ("furo", "jupyter_server", "jupyterlite_pyodide_kernel", "jupytext", "myst_nb", "sklearn")
+NEEDED = (
+    "furo", "jupyter_server", "jupyterlite_pyodide_kernel", "jupytext", "myst_nb", "sklearn",
+    "sphinx_copybutton",
+)  # fmt: skip
 
 
 def build(destination: Path, solutions: bool, packages: str | None) -> None:
     """The site is first built in a temporary folder, so a failed build changes nothing."""
     folder.check(destination)
     check_the_tools()
-    from builder import reading, running  # imported late, because they need those tools
+    from builder import download, reading, running  # imported late, because they need those tools
 
     with TemporaryDirectory() as temporary:
         work, site = Path(temporary), Path(temporary, "site")
         running.build(work / "running", site / running.FOLDER, solutions, packages)
         reading.build(work / "reading", site, solutions)
+        download.build(site, solutions)
         write(site / running.FOLDER / "licences.html", licences.page(site))
         folder.fill(destination, site)
     python = "py" if sys.platform == "win32" else "python3"

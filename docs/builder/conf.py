@@ -12,9 +12,10 @@ from sphinx.application import Sphinx
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from builder.course import GLOSSARY, page_of, rows
+from builder.download import FILE
 
 project = html_title = "micrograd_nn"
-extensions = ["myst_nb"]
+extensions = ["myst_nb", "sphinx_copybutton"]
 
 nb_execution_mode = "off"  # outputs.py has already run the lessons
 nb_output_stderr = "remove"  # for example, matplotlib's message about its font cache
@@ -24,10 +25,12 @@ myst_heading_anchors = 3
 smartquotes = False  # otherwise the two hyphens in --seed would become a dash
 highlight_language = "text"
 suppress_warnings = ["misc.highlighting_failure"]  # show csv and the like without colours
+copybutton_selector = ":not(.output, .highlight-text) > .highlight > pre"  # code, but not output
 
 html_theme = "furo"
 pygments_dark_style = "github-dark"  # the default underlines modules as if they were links
 templates_path = ["templates"]
+html_context = {"zip_file": FILE}
 html_static_path = ["static"]
 html_css_files = ["site.css"]
 html_js_files = ["site.js"]

@@ -18,14 +18,20 @@ from .formulas import typeset
 ROOT = Path(__file__).resolve().parents[2]
 SYLLABUS, GLOSSARY = "demos/README.md", "docs/glossary.md"
 LESSONS, EXERCISES = "demos/[0-9]*.py", "demos/exercises/[0-9]*.py"
+
+# What is published. Each folder in demos/ is named, so that a folder of submissions stays private.
 SHOWN = (
     "README.md", "CHANGELOG.md", "LICENSE", "pyproject.toml", ".ci/run", "benchmarks/*.py",
-    "demos/**/*.md", "demos/**/*.py", "docs/*.md", "docs/**/*.py", "docs/builder/*/*",
-    "micrograd_nn/**/*.html", "micrograd_nn/**/*.py", "tests/**/*.py",
+    "demos/*.md", "demos/*.py", "demos/answers/*.md", "demos/exercises/*.md",
+    "demos/exercises/*.py", "demos/exercises/checks/*.py", "demos/exercises/marker/*.py",
+    "demos/exercises/solutions/*.py", "docs/*.md", "docs/*.py", "docs/builder/*.py",
+    "docs/builder/*/**/*", "micrograd_nn/**/*.html", "micrograd_nn/**/*.py", "tests/*.py",
+    "tests/under_the_hood/**/*.py",
 )  # fmt: skip
 
 # The marker's checks and tests contain correct answers, just as the solutions do.
-GIVEAWAYS = ("demos/exercises/solutions", "demos/exercises/checks", "tests/under_the_hood")
+CHECKS = "demos/exercises/checks"
+GIVEAWAYS = ("demos/exercises/solutions", CHECKS, "tests/under_the_hood")
 
 # This also matches code blocks, headings and images, so that the text inside them is skipped.
 MENTION = re.compile(
@@ -34,6 +40,8 @@ MENTION = re.compile(
     r"|`(?P<name>[^`]+)`",
     re.MULTILINE,
 )
+# `demos` alone is an extra's name, and `.` or `../a` depends on which folder the reader is in.
+PATH = re.compile(r"(?!\.\.?(/|$)).*[./]")
 TRY_IT = re.compile(r"(?P<items>## Try it\n(?s:.*?))\n\n.*`(?P<file>demos/answers/\w+\.md)`.*")
 ITEM = re.compile(r"^(\d+)\. .*(?:\n+ {3}.*)*", re.MULTILINE)  # of a numbered list
 
@@ -153,7 +161,7 @@ def with_links(prose: str, source: str, address: Callable[[str], str]) -> str:
         if found["target"] and (name := _find(found["target"], here)):
             to = address(name)
             return f"[{found['words']}]({to}{found['anchor'] or ''})" if to else found["words"]
-        if re.search(r"[./]", found["name"] or "") and (  # `demos` alone is an extra's name
+        if PATH.match(found["name"] or "") and (
             name := _find(found["name"], "", here, "micrograd_nn")
         ):
             return f"[{found[0]}]({to})" if name != source and (to := address(name)) else found[0]

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from fnmatch import fnmatch
 from pathlib import Path
 
-from . import course, outputs, running
+from . import course, download, outputs, running
 from .course import EXERCISES, GLOSSARY, ROOT, SYLLABUS, Row, below_the_title, files, page_of
 from .formulas import typeset
 from .steps import python, step, write
@@ -17,6 +17,8 @@ from .steps import python, step, write
 Link = Callable[[str], str]  # from a file's name to its page, if it has one
 
 GUIDE = "demos/exercises/README.md"
+QUICKSTART, TEACHERS = "docs/quickstart.md", "docs/teachers.md"
+WITH_DOWNLOAD = ("README.md", QUICKSTART, TEACHERS)  # their commands need the project's files
 REFERENCE = {
     GLOSSARY: "Glossary", GUIDE: "All exercises", "README.md": "On your own computer",
     "docs": "Manual", "micrograd_nn": "Source",
@@ -26,6 +28,11 @@ FONT = "@fontsource/stix-two-math@5.3.0", ["files/stix-two-math-latin-400-normal
 
 START = """<p class="run start"><a href="{}.html">Start the course</a>
 <span>There is nothing to install. Read each lesson here, and run it in your browser.</span></p>
+<p class="ways">{}</p>
+"""
+WAYS_IN = {QUICKSTART: "Quickstart", TEACHERS: "For teachers"}
+DOWNLOAD = """<p class="run"><a href="{}">Download the project</a>
+<span>A zip file that unpacks to the folder <code>{}</code>. Use it in place of a clone.</span></p>
 """
 RUN = """<p class="run"><a href="{}" target="_blank">Run it in your browser</a>
 <span>{}</span></p>
@@ -47,6 +54,7 @@ def build(source: Path, site: Path, solutions: bool = True) -> None:
         address = "../" * name.count("/") + running.address(name)
         book = course.notebook(name, link, RUN.format(address, running.KEPT))
         if name in lessons:
+            book.cells[0].source = with_what_to_read(book.cells[0].source, name, link)
             with step(f"Running {name} ({lessons.index(name) + 1} of {len(lessons)})"):
                 outputs.run(book, name)
             outputs.save_pictures(book, site / page_of(name))
@@ -69,12 +77,15 @@ def staged(name: str) -> str:
 
 
 def first_page(link: Link) -> str:
-    """The syllabus, with a button that starts the course, and with the sidebar's entries."""
+    """The syllabus, with the ways to start below its title, and with the sidebar's entries."""
     text = course.with_links(course.read(SYLLABUS), SYLLABUS, link)
     text = re.sub(r"(!\[.*\]\()\.\./", r"\1", text)  # this page is at the root, not in demos/
     # The animation appears twice, because a phone shows its right half below its left half.
     text = re.sub(r"!\[.*\.gif\)", r":::{container} animation\n\g<0>\n\g<0>\n:::", text)
-    text = below_the_title(text, START.format(page_of(course.rows()[0].lesson)))
+    ways = {f"{page_of(name)}.html": words for name, words in WAYS_IN.items() if link(name)}
+    ways[download.FILE] = "Download the project"
+    links = " ".join(f'<a href="{to}">{words}</a>' for to, words in ways.items())
+    text = below_the_title(text, START.format(page_of(course.rows()[0].lesson), links))
     for part in dict.fromkeys(row.part for row in course.rows()):
         text += toctree({row.lesson: row.title for row in course.rows() if row.part == part}, part)
     return f"---\nhide-toc: true\n---\n{text}{toctree(REFERENCE, 'Reference')}"
@@ -97,10 +108,10 @@ def markdown(name: str, link: Link) -> str:
         fence = "`" * 8  # longer than any that the file holds
         text = f"# `{name}`\n\n{fence}{{code-block}} {language}\n:linenos:\n\n"
         text += f"{course.read(name)}\n{fence}\n"
-    for row in course.rows():
-        if name in row.reading and (advice := course.what_to_read(row.lesson, name)):
-            advice = course.with_links(advice, name, link)
-            text = below_the_title(text, f":::{{admonition}} What to read\n{advice}\n:::\n")
+    text = with_what_to_read(text, name, link)
+    if name in WITH_DOWNLOAD:
+        address = "../" * name.count("/") + download.FILE
+        text = below_the_title(text, DOWNLOAD.format(address, download.FOLDER))
     if name == GUIDE:  # the sidebar lists the exercises that are in no row under this page
         placed = {exercise for row in course.rows() for exercise in under(row)}
         text += toctree({x: "" for x in files(EXERCISES) if x not in placed})
@@ -108,6 +119,16 @@ def markdown(name: str, link: Link) -> str:
         return text
     hidden = "" if fnmatch(name, "micrograd_nn/*.py") else "nosearch: true\n"  # such as solutions
     return f"---\norphan: true\n{hidden}---\n{text}"
+
+
+def with_what_to_read(text: str, name: str, link: Link) -> str:
+    """Add a lesson's advice to its reading, or to a script with no number in the next row."""
+    for row, after in zip(course.rows(), [*course.rows()[1:], None]):
+        follows = after and name == after.lesson and not fnmatch(name, course.LESSONS)
+        if (name in row.reading or follows) and (advice := course.what_to_read(row.lesson, name)):
+            advice = course.with_links(advice, name, link)
+            return below_the_title(text, f":::{{admonition}} What to read\n{advice}\n:::\n")
+    return text
 
 
 def glossary(text: str) -> str:

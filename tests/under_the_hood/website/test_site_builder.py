@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from builder import course, folder
+from builder import course, download, folder
 from builder.steps import BuildError
 from nbformat.v4 import new_output
 
@@ -14,6 +14,7 @@ from nbformat.v4 import new_output
     ("prose", "linked"),
     [
         ("Read `demos/common.py`.", "Read [`demos/common.py`](<demos/common.py>)."),
+        ("`.ci/run`", "[`.ci/run`](<.ci/run>)"),
         ("`graph.py`", "[`graph.py`](<micrograd_nn/graph.py>)"),
         ("`glossary.md`", "[`glossary.md`](<docs/glossary.md>)"),
         ("`demos/exercises/`", "[`demos/exercises/`](<demos/exercises>)"),
@@ -30,7 +31,8 @@ def test_a_file_that_prose_names_becomes_a_link(prose, linked):
     "prose",
     ["the extra `demos`", "`.venv/bin/python`", "`../README.md.old`", "`python demos/common.py`",
      "```sh\n`demos/common.py`\n```", "# `demos/common.py`", "![a](pictures/training.gif)",
-     "[a](https://example.com/README.md)", "`docs/website.md`, which is this page"],
+     "[a](https://example.com/README.md)", "`docs/website.md`, which is this page",
+     "`../micrograd_nn`", "`.`", "`./api.md`"],
 )  # fmt: skip
 def test_other_text_is_left_alone(prose):
     assert course.with_links(prose, "docs/website.md", "<{}>".format) == prose
@@ -39,6 +41,13 @@ def test_other_text_is_left_alone(prose):
 def test_no_two_files_share_a_page():
     names = [name for name in course.shown() if f"{name}/README.md" not in course.shown()]
     assert len({course.page_of(name).lower() for name in names}) == len(names)
+
+
+@pytest.mark.skipif(not (course.ROOT / ".git").exists(), reason="only git knows the files")
+def test_the_zip_file_lacks_no_file_of_the_library_the_course_or_the_tests():
+    command = ["git", "ls-files", "-z", "micrograd_nn", "demos", "tests", "docs/builder"]
+    names = subprocess.check_output(command, cwd=course.ROOT, encoding="utf-8").split("\0")
+    assert set(course.files(*filter(None, names))) <= set(download.contents(solutions=True))
 
 
 def test_printed_pieces_are_joined_as_printed_and_pictures_keep_their_place():

@@ -128,6 +128,18 @@ def test_the_solutions_are_nowhere_and_no_link_is_dead(site, closed_site):
 
 
 @pytest.mark.site
+def test_the_zip_file_marks_an_exercise_without_holding_its_solution(site, closed_site, tmp_path):
+    for built, verdict in [(site, "Correct."), (closed_site, "no solutions")]:
+        shutil.unpack_archive(built / "micrograd_nn.zip", tmp_path / built.name)
+        project = tmp_path / built.name / "micrograd_nn"
+        command = [sys.executable, "-S", EXERCISE, "--solution"]  # -S hides installed packages
+        assert (
+            verdict in subprocess.run(command, cwd=project, capture_output=True, text=True).stdout
+        )
+    assert [*project.rglob("*solution*"), *project.rglob("under_the_hood")] == []
+
+
+@pytest.mark.site
 def test_the_site_marks_and_has_its_packages_with_their_licences(visit, requests, address):
     notebook = Notebook(visit(EXERCISE))
     solution = course.read("demos/exercises/solutions/solution_01.py")

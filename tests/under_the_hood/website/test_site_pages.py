@@ -4,7 +4,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from builder import course
+from builder import course, download
 from builder.formulas import tex, typeset
 from hypothesis import given, strategies
 
@@ -97,6 +97,21 @@ def test_the_syllabus_gives_the_order_of_the_course_and_no_lesson_is_lost(projec
     ]
     title, code = course.notebook("demos/plain.py", str, "A note.").cells
     assert (title.source, code.source) == ("# A script\n\nA note.\n", "print(1)")
+
+
+def test_a_teachers_own_files_get_no_page_and_are_not_in_the_zip_file(project):
+    public = [".gitignore", "README.md", "demos/1.py", "demos/exercises/checks/check_01.py"]
+    answers = ["demos/exercises/solutions/solution_01.py", "tests/under_the_hood/marker/test_a.py"]
+    private = [
+        ".git/config", ".venv/a.py", "site/index.html", "docs/site/run/a.py", "homework.py",
+        "marks.csv", "demos/exercises/marks.csv", "demos/1.ipynb", "demos/.ipynb_checkpoints/1.py",
+        "docs/builder/__pycache__/a.pyc", "submissions/a.py", "demos/submissions/a.py",
+        "demos/exercises/submissions/ann/README.md", "tests/submissions/a.py",
+    ]  # fmt: skip
+    project(dict.fromkeys(public + answers + private, ""))
+    assert download.contents(solutions=True) == public + answers
+    assert download.contents(solutions=False) == public
+    assert course.shown().isdisjoint(private)
 
 
 def test_a_reading_gets_the_paragraph_of_next_that_is_about_it(project):

@@ -87,7 +87,7 @@ def test_each_required_reading_starts_with_what_its_lesson_says_to_read(site):
         lesson = (site / f"{page_of(row.lesson)}.html").read_text("utf-8")
         paragraphs = re.findall(r"(?s)<p>.*?</p>", lesson.partition('id="next"')[2])
         said = [letters(re.sub("<.*?>", "", paragraph)) for paragraph in paragraphs]
-        for name in row.reading:
+        for name in [*row.reading, *["demos/one_page.py"] * row.lesson.startswith("demos/01")]:
             page = (site / f"{page_of(name)}.html").read_text("utf-8")
             note = re.search(r"(?s)</h1>\s*<div.*?>\s*<p.*?>What to read</p>(.*?)</div>", page)
             assert note, name
@@ -131,6 +131,29 @@ def test_the_first_page_has_the_animation_and_the_three_parts_and_no_commands(vi
     assert not re.search(r"Node\.js|pip install|\.venv", page.text_content("article"))
     page.get_by_role("link", name="Start the course").click()
     page.wait_for_url("**/00_neuron.html")
+
+
+@pytest.mark.parametrize("size", [{"width": 1280, "height": 600}, {"width": 360, "height": 640}])
+def test_the_first_screen_leads_to_the_quickstart_the_teachers_page_and_the_zip_file(size, visit):
+    page = visit("index", viewport=size)
+    for target in ["docs/quickstart.html", "docs/teachers.html", "micrograd_nn.zip"]:
+        expect(page.locator(f'article a[href="{target}"]').first).to_be_in_viewport(timeout=5_000)
+
+
+def test_the_quickstart_offers_the_zip_file_and_buttons_copy_exactly_the_code(site, visit):
+    page = visit("docs/quickstart.md", permissions=["clipboard-read"])
+    for place in ["article", ".sidebar-drawer"]:
+        with page.expect_download() as download:
+            page.locator(f'{place} a[href$=".zip"]').first.click()
+        assert download.value.path().read_bytes() == (site / "micrograd_nn.zip").read_bytes()
+
+    def copied(page):
+        page.locator(".highlight-python .copybtn").first.click()
+        return page.evaluate("navigator.clipboard.readText()") + "\n"
+
+    assert f"```python\n{copied(page)}```" in course.read("docs/quickstart.md")
+    with_line_numbers = visit("micrograd_nn/graph.py", permissions=["clipboard-read"])
+    assert copied(with_line_numbers) == course.read("micrograd_nn/graph.py")
 
 
 def test_formulas_are_typeset_in_the_sites_own_font(visit):
