@@ -11,7 +11,7 @@ from pathlib import Path
 KEPT_HERE = Path(__file__).parent / "licences"  # for programs that come without a licence file
 INSTALLED = [
     "sphinx", "snowballstemmer", "furo", "sphinx-basic-ng", "myst-nb", "pygments",
-    "accessible-pygments", "jupyterlite-core", "jupyterlite-pyodide-kernel",
+    "accessible-pygments", "sphinx-copybutton", "jupyterlite-core", "jupyterlite-pyodide-kernel",
 ]  # fmt: skip
 FONT = "_static/stix/LICENSE"
 LICENCE = re.compile(r"(?i)(licen[cs]e|copying|notice)(?!.*\.py)")
