@@ -72,6 +72,11 @@ def add_the_place(app: Sphinx, page: str, _: str, context: dict[str, Any], __: o
     def link(to: str) -> dict[str, str]:
         return {"link": context["pathto"](to), "title": app.env.titles[to].astext()}
 
+    def heading(title: str) -> dict[str, str]:
+        return {"link": context["pathto"]("index") + anchors.get(title, ""), "title": title}
+
+    links = app.env.tocs["index"].findall(nodes.reference)  # to the headings of the first page
+    anchors = {entry.astext(): entry["anchorname"] for entry in links}
     path = ["index"]
     for row, after in zip(rows(), [*rows()[1:], None]):
         path += map(page_of, [row.lesson, *row.exercises, *row.reading])
@@ -79,10 +84,12 @@ def add_the_place(app: Sphinx, page: str, _: str, context: dict[str, Any], __: o
         for kind, names in {"": [row.lesson], **kinds}.items():
             if page in map(page_of, names):
                 lesson = link(page_of(row.lesson))
-                context["place"] = {"part": row.part, "lesson": lesson, "kind": kind}
+                context["place"] = {"part": heading(row.part), "lesson": lesson, "kind": kind}
                 is_on_path = page in path
                 context["prev"] = link(path[path.index(page) - 1]) if is_on_path else lesson
                 if page == path[-1] or not is_on_path:
                     context["next"] = after and link(page_of(after.lesson))
                 if page == path[-1] and not (after and after.part == row.part):
                     context["end"] = {"next_part": after and after.part}
+                    if (last := list(anchors)[-1]) not in (x.part for x in rows()):
+                        context["end"]["afterwards"] = heading(last)

@@ -42,7 +42,11 @@ MENTION = re.compile(
 )
 # `demos` alone is an extra's name, and `.` or `../a` depends on which folder the reader is in.
 PATH = re.compile(r"(?!\.\.?(/|$)).*[./]")
-TRY_IT = re.compile(r"(?P<items>## Try it\n(?s:.*?))\n\n.*`(?P<file>demos/answers/\w+\.md)`.*")
+TRY_IT = re.compile(  # a section, up to the paragraph that names the file of answers
+    r"^(?P<items>## .*(?:\n(?!## ).*)*?)\n\n"
+    r"(?:.+\n)*.*`(?P<file>demos/answers/\w+\.md)`.*(?:\n.+)*",
+    re.MULTILINE,
+)
 ITEM = re.compile(r"^(\d+)\. .*(?:\n+ {3}.*)*", re.MULTILINE)  # of a numbered list
 
 
@@ -92,7 +96,7 @@ def rows() -> list[Row]:
     part, unplaced = "", set(shown())
     for line in read(SYLLABUS).splitlines():
         if line.startswith("## "):
-            part = line.removeprefix("## ")
+            part = re.sub("[*`]", "", line.removeprefix("## ")).strip()
         cells = []
         for cell in line.split("|")[1:-1]:
             links = re.findall(r"\[([^\]]*)\]\(([^)#]+)", cell)
@@ -107,8 +111,8 @@ def rows() -> list[Row]:
 
 
 def what_to_read(lesson: str, reading: str) -> str:
-    """The paragraph of the lesson's "Next" section that is about this reading, if there is one."""
-    prose = re.sub(r"(?m)^# ?", "", read(lesson).partition("# ## Next\n")[2])
+    """The paragraph of the lesson's last section that is about this reading, if there is one."""
+    prose = re.sub(r"(?m)^# ?", "", re.split(r"(?m)^# ## .*", read(lesson))[-1])
     paragraphs = [text.strip() for text in prose.split("\n\n") if f"`{reading}`" in text]
     # A paragraph about another file may mention this one too, but it names its own file first.
     return min(paragraphs, key=lambda text: text.split("`").index(reading), default="")
@@ -171,7 +175,7 @@ def with_links(prose: str, source: str, address: Callable[[str], str]) -> str:
 
 
 def with_answers(prose: str, address: Callable[[str], str]) -> str:
-    """Put each answer in a collapsed box below its item, and drop the line that names the file."""
+    """Put each answer in a collapsed box below its item, and drop the mention of their file."""
     found = TRY_IT.search(prose)
     if not found or found["file"] not in shown():
         return prose

@@ -153,8 +153,9 @@ def under(row: Row) -> dict[str, str]:
 
 
 def table_of_the_manual() -> str:
-    section = course.read("README.md").partition("\n## Manual\n")[2].partition("\n## ")[0]
-    return "".join(re.findall(r"(?m)^\|.*\n", section))
+    """The README's table that has the most links to pages in docs/."""
+    tables: list[str] = re.findall(r"(?m)(?:^\|.*\n)+", course.read("README.md"))
+    return max(tables, key=lambda table: table.count("](docs/"), default="")
 
 
 def manual() -> list[str]:

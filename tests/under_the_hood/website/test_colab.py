@@ -14,8 +14,10 @@ COLAB = ["ipython==7.34.*", "ipykernel==6.17.*", "numpy==2.1.*", "matplotlib==3.
 
 
 def test_after_the_recipe_lessons_run_and_exercises_are_marked(project, tmp_path, monkeypatch):
+    if not (project / ".git").exists():
+        pytest.skip("the recipe clones a repository")
     manual = (project / "docs/website.md").read_text("utf-8")
-    recipe, lesson = re.findall(r"(?s)```ipython\n(.*?)```", manual)
+    examples = re.findall(r"(?s)```ipython\n(.*?)```", manual)
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "colab"], check=True)
     install = [tmp_path / "colab/bin/pip", "install", "-q", "--no-compile"]
     subprocess.run([*install, *COLAB], check=True)
@@ -27,14 +29,13 @@ def test_after_the_recipe_lessons_run_and_exercises_are_marked(project, tmp_path
 
     cells = [
         "import matplotlib.pyplot, numpy, sys; print(sys.prefix)",  # Colab starts with these loaded
-        recipe.replace("URL", f'"{project}"'),
-        lesson,
+        *(example.replace("URL", f'"{project}"') for example in examples),
         (project / "demos/03_activations.py").read_text("utf-8"),
         (project / "demos/exercises/01_chain_rule_by_hand.py").read_text("utf-8"),
     ]
     book = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
     NotebookClient(book, kernel_name="python3").execute(cwd=tmp_path)
-    place, _, graphs, plots, verdict = (str(cell.outputs) for cell in book.cells)
+    place, *graphs, plots, verdict = (str(cell.outputs) for cell in book.cells)
     assert str(tmp_path) in place
-    assert "image/svg+xml" in graphs and "<iframe" in graphs and "image/png" in plots
+    assert "image/svg+xml" in str(graphs) and "<iframe" in str(graphs) and "image/png" in plots
     assert "Not yet." in verdict

@@ -118,7 +118,7 @@ def test_after_run_all_a_blocked_address_is_named_with_the_lessons_page(lesson, 
     opened.value.wait_for_url(f"{address}{lesson}.html")
     with notebook.page.expect_popup() as opened:
         notice.get_by_role("button", name="Help").click()
-    expect(opened.value.locator(":target")).to_contain_text("When something goes wrong")
+    expect(opened.value.locator(":target")).to_be_visible()
 
 
 def test_without_https_or_free_storage_cells_still_run_and_notices_explain(visit):

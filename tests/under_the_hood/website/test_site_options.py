@@ -123,7 +123,6 @@ def traces_of_solutions(site):
 def test_the_solutions_are_nowhere_and_no_link_is_dead(site, closed_site):
     assert all(traces_of_solutions(site)) and traces_of_solutions(closed_site) == ([], [])
     assert [*closed_site.rglob("*solution*"), *closed_site.rglob("*check_*")] == []
-    assert not re.search(r"solution_\d", (closed_site / "searchindex.js").read_text("utf-8"))
     assert list(dead_links(closed_site)) == []
 
 

@@ -114,9 +114,9 @@ def test_a_teachers_own_files_get_no_page_and_are_not_in_the_zip_file(project):
     assert course.shown().isdisjoint(private)
 
 
-def test_a_reading_gets_the_paragraph_of_next_that_is_about_it(project):
+def test_a_reading_gets_the_paragraph_of_the_last_section_that_is_about_it(project):
     guide, code = "Read `a.md`, which\nexplains `b.py`.", "In `b.py`, read `f`."
-    lines = f"Skip `b.py`.\n\n## Next\n\n{guide}\n\n{code}".splitlines()
+    lines = f"Skip `b.py`.\n\n## Onward\n\n{guide}\n\n{code}".splitlines()
     project({"demos/1.py": "".join(f"# {line}".strip() + "\n" for line in lines)})
     found = [course.what_to_read("demos/1.py", name) for name in ("a.md", "b.py", "c.py")]
     assert found == [guide, code, ""]
@@ -124,10 +124,12 @@ def test_a_reading_gets_the_paragraph_of_next_that_is_about_it(project):
 
 def test_each_answer_is_folded_under_its_own_item(project):
     project({"demos/answers/01.md": "# Answers\n\n1. Yes.\n\n   Twice.\n2. No.\n"})
-    prose = "## Try it\n\n1. Is it\n   so?\n2. And this?\n\nSee `demos/answers/01.md`.\n\n## Next"
+    prose = (
+        "## Tasks\n\n1. Is it\n   so?\n2. And this?\n\nSee\n`demos/answers/01.md`\nnow.\n\n## Next"
+    )
     fold = "<details><summary>Answer</summary> {} </details>".format
     assert " ".join(course.with_answers(prose, str).split()) == (
-        f"## Try it 1. Is it so? {fold('Yes. Twice.')} 2. And this? {fold('No.')} ## Next"
+        f"## Tasks 1. Is it so? {fold('Yes. Twice.')} 2. And this? {fold('No.')} ## Next"
     )
 
 

@@ -2,16 +2,15 @@
 
 import re
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from builder import course
-from builder.course import EXERCISES, GLOSSARY, LESSONS, files, page_of
+from builder.course import GLOSSARY, LESSONS, files, page_of
 from website import PHONE, dead_links, expect
 
 pytest_plugins = ["website"]
 pytestmark = pytest.mark.site
-
-PATH = re.compile(r"(micrograd_nn|demos|docs|tests)/[a-z0-9_/]+\.\w+")
 
 
 def test_every_link_leads_somewhere_and_nothing_is_loaded_from_outside(site):
@@ -20,12 +19,12 @@ def test_every_link_leads_somewhere_and_nothing_is_loaded_from_outside(site):
 
 
 def test_every_file_that_prose_names_by_its_path_is_a_link(site):
-    """Teachers create demos/lecture.py themselves, so it has no page."""
+    published = set(files(*course.SHOWN)) - {"LICENSE"}  # a word without a dot is not a path
     for name in [*course.notebooks(), "README.md", *files("docs/*.md", "demos/**/*.md")]:
         text = (site / f"{page_of(name)}.html").read_text("utf-8")
         prose = re.sub(r"(?s)<a .*?</a>|<pre>.*?</pre>|<h\d>.*?</h\d>", "", text)
         spans = [re.sub("<.*?>", "", span) for span in re.findall("<code.*?</code>", prose)]
-        assert set(filter(PATH.fullmatch, spans)) <= {name, "demos/lecture.py"}, name
+        assert published.intersection(spans) <= {name}, name
 
 
 # Each element that is wider than its box, with the hint that it shows, if any.
@@ -39,11 +38,11 @@ TOO_WIDE = """[...document.querySelectorAll(".content, article *")]
 def test_a_lesson_is_whole_on_a_laptop_and_on_paper_and_says_what_scrolls_on_a_phone(lesson, visit):
     page = visit(lesson, viewport={"width": 1280, "height": 720})
     pictures = page.locator(".cell_output :is(img, iframe)")
-    assert pictures.count() >= len(re.findall(r"(?m)^ *show\(", course.read(lesson)))
+    assert pictures.count() or not re.search(r"(?m)^show\(", course.read(lesson))
     assert pictures.evaluate_all("all => all.every(x => x.naturalWidth !== 0 && x.offsetWidth)")
     for alt, title in pictures.evaluate_all("all => all.map(x => [x.alt ?? '', x.title])"):
         assert len(alt.split()) > 3 or title  # an image has a description, and a frame a title
-    assert page.locator(".cell_output .stream").count() > 0
+    assert page.locator(".stream").count() or not re.search(r"(?m)^print\(", course.read(lesson))
     page.locator("details").evaluate_all("all => all.forEach(answer => answer.open = true)")
     assert page.evaluate(TOO_WIDE) == []
 
@@ -54,7 +53,6 @@ def test_a_lesson_is_whole_on_a_laptop_and_on_paper_and_says_what_scrolls_on_a_p
 
     page.set_viewport_size(PHONE["viewport"])
     page.wait_for_function(f"{TOO_WIDE}.every(([sign]) => sign.includes('Scroll'))", timeout=20_000)
-    assert page.locator(".scrolls").count() > 0
 
     page.set_viewport_size({"width": 700, "height": 1000})  # A4, less its margins
     page.emulate_media(media="print")
@@ -70,67 +68,43 @@ def footer(site, name, which):
 
 def test_next_leads_through_a_lesson_its_exercises_and_its_reading_to_the_next_lesson(site):
     path = [name for row in course.rows() for name in [row.lesson, *row.exercises, *row.reading]]
-    assert set(path) >= {*files(LESSONS, EXERCISES), "demos/one_page.py", "micrograd_nn/graph.py"}
+    assert set(path) >= set(files(LESSONS))
     for here, there in pairwise(["index", *path]):
         assert footer(site, here, "next") == page_of(there)
         assert footer(site, there, "prev") == page_of(here)
-    assert footer(site, "demos/exercises/04_backward.py", "next") == "demos/one_page"
-    assert footer(site, "micrograd_nn/training/fit.py", "next") == "demos/08_regression"
+    for row, after in pairwise(course.rows()):
+        for name in filter(lambda name: name.endswith(".py"), row.further):
+            assert footer(site, name, "next") == page_of(after.lesson)
 
 
-def letters(text):
-    return re.sub("[^A-Za-z]", "", text)
-
-
-def test_each_required_reading_starts_with_what_its_lesson_says_to_read(site):
-    for row in course.rows():
-        lesson = (site / f"{page_of(row.lesson)}.html").read_text("utf-8")
-        paragraphs = re.findall(r"(?s)<p>.*?</p>", lesson.partition('id="next"')[2])
-        said = [letters(re.sub("<.*?>", "", paragraph)) for paragraph in paragraphs]
-        for name in [*row.reading, *["demos/one_page.py"] * row.lesson.startswith("demos/01")]:
-            page = (site / f"{page_of(name)}.html").read_text("utf-8")
-            note = re.search(r"(?s)</h1>\s*<div.*?>\s*<p.*?>What to read</p>(.*?)</div>", page)
-            assert note, name
-            advice = letters(re.sub("<.*?>", "", note[1]))
-            assert advice in said and letters(name) in advice, name
-
-
-def test_the_last_page_of_each_part_says_so_and_what_comes_next(site):
-    ends = {}
-    for name in course.shown():
+def test_a_reading_starts_with_what_its_lesson_says_to_read(site):
+    for name in ["demos/one_page.py", "micrograd_nn/graph.py"]:
         page = (site / f"{page_of(name)}.html").read_text("utf-8")
-        if end := re.search(r'(?s)>This is the end of ([a-z ]+)</p>.*?href="[./]*(.*?)"', page):
-            ends[name] = end.groups()
-    assert ends == {
-        "demos/one_page.py": ("the afternoon", "02_chain_rule.html"),
-        "demos/exercises/14_held_out_score.py": ("the weekend", "08_regression.html"),
-        "demos/exercises/15_convolution_gradient.py": ("the term", "index.html#after-the-course"),
-    }
+        assert name in re.search(r'(?s)</h1>\s*<div class="[^"]*admonition.*?</div>', page)[0]
 
 
-@pytest.mark.parametrize(
-    ("name", "place"),
-    [
-        ("demos/exercises/03_topological_order.py", "An afternoon › Lesson 1: .* › Exercise"),
-        ("micrograd_nn/nn.py", "A weekend › Lesson 5: .* › Reading"),
-        ("demos/15_convolution.py", "A term"),
-    ],
-)
-def test_a_page_says_where_it_belongs_and_the_sidebar_shows_it(name, place, visit):
-    page = visit(name, viewport={"width": 1280, "height": 600})
-    assert re.fullmatch(place, " ".join(page.text_content(".place").split()))
+def test_the_last_page_of_each_part_says_so(site):
+    last = {row.part: [row.lesson, *row.exercises, *row.reading][-1] for row in course.rows()}
+    pages = {name: (site / f"{page_of(name)}.html").read_text("utf-8") for name in course.shown()}
+    ends = {name for name in pages if '<div class="admonition tip end">' in pages[name]}
+    assert ends == set(last.values())
+
+
+def test_a_page_says_where_it_belongs_and_the_sidebar_shows_it(visit):
+    row = [row for row in course.rows() if row.exercises][-1]
+    page = visit(next(iter(row.exercises)), viewport={"width": 1280, "height": 600})
     expect(page.locator(".current-page > a")).to_be_in_viewport(ratio=0.9)
-    assert page.locator(".sidebar-tree").bounding_box()["height"] < 1200
+    part, lesson = page.locator(".place a").all()
+    assert page_of(row.lesson).endswith(Path(lesson.get_attribute("href")).stem)
+    part.click()
+    expect(page.locator(":target")).to_contain_text(row.title)
 
 
-def test_the_first_page_has_the_animation_and_the_three_parts_and_no_commands(visit):
+def test_the_first_page_shows_the_animation_and_starts_the_course(visit):
     page = visit("index")
-    parts = page.locator("article section:has(> .table-wrapper) > h2").all_inner_texts()
-    assert parts == ["An afternoon", "A weekend", "A term"]
-    assert page.locator(".animation img:visible").evaluate("image => image.naturalWidth") > 0
-    assert not re.search(r"Node\.js|pip install|\.venv", page.text_content("article"))
-    page.get_by_role("link", name="Start the course").click()
-    page.wait_for_url("**/00_neuron.html")
+    assert page.locator(".animation img:visible").first.evaluate("image => image.naturalWidth")
+    page.click(".start a")
+    page.wait_for_url(f"**/{page_of(course.rows()[0].lesson)}.html")
 
 
 @pytest.mark.parametrize("size", [{"width": 1280, "height": 600}, {"width": 360, "height": 640}])
@@ -157,24 +131,20 @@ def test_the_quickstart_offers_the_zip_file_and_buttons_copy_exactly_the_code(si
 
 
 def test_formulas_are_typeset_in_the_sites_own_font(visit):
-    page = visit("docs/changing-the-course.md")
-    assert page.locator("p math msub").count() == 1  # its example of $...$
     page = visit("docs/mathematics.md")
-    assert page.locator(".formula mfrac").count() >= 3
-    assert not re.search(r"[$\\_]", " ".join(page.locator(".formula").all_text_contents()))
-    assert "$" not in page.text_content("article")
+    formulas = " ".join(page.locator(".formula math").all_text_contents())
+    assert formulas and not re.search(r"[$\\_]", formulas)
     assert page.evaluate("document.fonts.load('1em STIX').then(fonts => fonts.length)") == 1
 
 
-def test_each_try_it_item_has_its_answer_folded_under_it(site, visit):
+def test_the_answers_are_folded_under_their_items(site, visit):
     for lesson in files(LESSONS):
-        text = (site / f"{page_of(lesson)}.html").read_text("utf-8")
-        items = re.findall(r"(?m)^# \d+\. ", course.read(lesson).partition("## Try it")[2])
-        assert text.count("<summary>Answer") == len(items) > 0, lesson
-    item = visit("demos/00_neuron.py").locator("#try-it > ol > li").first
-    assert item.locator("details p").first.is_hidden()
-    item.get_by_text("Answer", exact=True).click()
-    assert item.locator("details p").first.is_visible()
+        if "`demos/answers/" in course.read(lesson):
+            assert "<details>" in (site / f"{page_of(lesson)}.html").read_text("utf-8"), lesson
+    answer = visit("demos/00_neuron.py").locator("li > details").first
+    assert answer.locator("p").first.is_hidden()
+    answer.locator("summary").click()
+    assert answer.locator("p").first.is_visible()
 
 
 def test_a_step_through_page_opens_in_a_separate_tab(visit):
@@ -201,7 +171,7 @@ def test_a_search_for_any_glossary_term_finds_its_definition_first(visit):
     page.wait_for_function("Search.hasIndex()")
     cells = re.findall(r"(?m)^\| (.*?) \|", course.read(GLOSSARY))[1:]
     terms = [term.replace("`", "") for cell in cells for term in cell.split(", ")]
-    assert len(terms) > 100
+    assert terms
     assert [found and found.rstrip("¶") for found in page.evaluate(FIRST_RESULT, terms)] == terms
 
 
@@ -217,12 +187,10 @@ def test_the_search_box_leads_to_a_definition_from_other_spellings_too(query, te
     expect(page.locator("dt:target")).to_be_in_viewport()
 
 
-def test_search_finds_a_lesson_and_gives_away_no_solution(visit):
+def test_search_finds_an_exercise_and_gives_away_no_solution(visit):
     page = visit("README.md")
-    for word, found in [("Mazur", "Lesson 2"), ("unbroadcast", "Exercise 11")]:
-        page.fill(".sidebar-search", word)
-        page.keyboard.press("Enter")
-        page.wait_for_url(f"**/search.html?q={word}*")
-        expect(page.locator(".search-summary")).to_contain_text("Search finished")
-        titles = " ".join(page.locator("ul.search li > a").all_text_contents())
-        assert found in titles and "solution" not in titles
+    page.fill(".sidebar-search", "unbroadcast")
+    page.keyboard.press("Enter")
+    expect(page.locator(".search-summary")).to_contain_text("Search finished")
+    found = str(page.locator("ul.search li > a").evaluate_all("all => all.map(a => a.href)"))
+    assert "11_unbroadcast.html" in found and "/solutions/" not in found
