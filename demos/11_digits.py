@@ -197,6 +197,8 @@ show(figure, "11_digits.png")
 #
 # Go on to lesson 12, `demos/12_forward_mode.py`.
 #
-# Further reading: start with `micrograd_nn/tensor/chain_rule.py`, which implements the chain rule
-# for arrays. Then read `micrograd_nn/tensor/tensor.py`, `micrograd_nn/tensor/shapes.py` and
+# Further reading: the section "Backpropagation in matrix form" of `docs/mathematics.md` derives
+# four equations that give the gradients of a whole layer, and `tests/test_15_matrix_form.py` checks
+# them. In the library, start with `micrograd_nn/tensor/chain_rule.py`, which implements the chain
+# rule for arrays. Then read `micrograd_nn/tensor/tensor.py`, `micrograd_nn/tensor/shapes.py` and
 # `micrograd_nn/training/losses.py`.
