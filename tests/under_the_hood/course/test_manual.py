@@ -15,7 +15,11 @@ ROOT = Path(__file__).parents[3]
 MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 OTHER_PAGES = [ROOT / "demos/README.md", ROOT / "demos/exercises/README.md", ROOT / "CHANGELOG.md"]
 # The examples for teachers need submissions to mark, so the marker's tests run them.
-RUNNABLE = [page for page in MANUAL if page.name != "teachers.md"]
+RUNNABLE = [
+    pytest.param(page, marks=[pytest.mark.slow] * ("import torch" in page.read_text("utf-8")))
+    for page in MANUAL
+    if page.name != "teachers.md"
+]
 
 
 def name_of(page):
