@@ -185,8 +185,8 @@ for op in (wrong, correct):
 #
 # In `micrograd_nn/ops.py`, read the description at the top of the file, and the operations under
 # the headings "Arithmetic", "Functions" and "Activations". You can skip the class `Op` itself,
-# because most of its code handles errors. Also skip `sech` and the functions whose names start with
-# `_`, which only deal with very large numbers.
+# because most of its code handles errors. Also skip `sech`, `_sech`, `_sigmoid` and `_softplus`,
+# which are written to avoid problems with very large numbers.
 #
 # Read all of `micrograd_nn/graph.py`. Look for the two parts of the backward pass that you know
 # from lesson 1: putting the nodes in topological order, and applying the chain rule to them in
