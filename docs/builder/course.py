@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SYLLABUS, GLOSSARY = "demos/README.md", "docs/glossary.md"
 LESSONS, EXERCISES = "demos/[0-9]*.py", "demos/exercises/[0-9]*.py"
 
-# What is published. Each folder in demos/ is named, so that a folder of submissions stays private.
+# These get a page. Each folder in demos/ is named, so that a folder of submissions stays private.
 SHOWN = (
     "README.md", "CHANGELOG.md", "LICENSE", "pyproject.toml", ".ci/run", "benchmarks/*.py",
     "demos/*.md", "demos/*.py", "demos/answers/*.md", "demos/exercises/*.md",
@@ -27,6 +27,10 @@ SHOWN = (
     "demos/exercises/solutions/*.py", "docs/*.md", "docs/*.py", "docs/builder/*.py",
     "docs/builder/*/**/*", "micrograd_nn/**/*.html", "micrograd_nn/**/*.py", "tests/*.py",
     "tests/under_the_hood/**/*.py",
+)  # fmt: skip
+PUBLISHED = (
+    *SHOWN, ".gitignore", "docs/pictures/*", "micrograd_nn/py.typed",
+    "tests/under_the_hood/library/models/*",
 )  # fmt: skip
 
 # The marker's checks and tests contain correct answers, just as the solutions do.
@@ -62,10 +66,15 @@ class Row(NamedTuple):
 
 
 def files(*patterns: str) -> list[str]:
+    """The names that match, among the files that may be published."""
+    return sorted(_matching(patterns) & _matching(PUBLISHED))
+
+
+def _matching(patterns: tuple[str, ...]) -> set[str]:
     """The names that match, except for the caches and checkpoints of Python and Jupyter."""
     found = {path for pattern in patterns for path in ROOT.glob(pattern) if path.is_file()}
     names = (path.relative_to(ROOT).as_posix() for path in found)
-    return sorted(name for name in names if "/." not in name and "__pycache__" not in name)
+    return {name for name in names if "/." not in name and "__pycache__" not in name}
 
 
 @cache

@@ -3,19 +3,15 @@
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from .course import CHECKS, GIVEAWAYS, ROOT, SHOWN, files
+from .course import CHECKS, GIVEAWAYS, PUBLISHED, ROOT, files
 
 FOLDER = "micrograd_nn"  # what the file unpacks to
 FILE = f"{FOLDER}.zip"  # within the site
-WITHOUT_A_PAGE = (
-    ".gitignore", "docs/pictures/*", "micrograd_nn/py.typed",
-    "tests/under_the_hood/library/models/*",
-)  # fmt: skip
 
 
 def contents(solutions: bool) -> list[str]:
     """The checks stay even without the solutions, because no exercise can be marked otherwise."""
-    names = files(*SHOWN, *WITHOUT_A_PAGE)
+    names = files(*PUBLISHED)
     return [x for x in names if solutions or x.startswith(CHECKS) or not x.startswith(GIVEAWAYS)]
 
 

@@ -47,7 +47,8 @@ def test_no_two_files_share_a_page():
 def test_the_zip_file_lacks_no_file_of_the_library_the_course_or_the_tests():
     command = ["git", "ls-files", "-z", "micrograd_nn", "demos", "tests", "docs/builder"]
     names = subprocess.check_output(command, cwd=course.ROOT, encoding="utf-8").split("\0")
-    assert set(course.files(*filter(None, names))) <= set(download.contents(solutions=True))
+    present = {name for name in names if (course.ROOT / name).is_file()}
+    assert present <= set(download.contents(solutions=True))
 
 
 def test_printed_pieces_are_joined_as_printed_and_pictures_keep_their_place():

@@ -111,7 +111,7 @@ def test_a_teachers_own_files_get_no_page_and_are_not_in_the_zip_file(project):
     project(dict.fromkeys(public + answers + private, ""))
     assert download.contents(solutions=True) == public + answers
     assert download.contents(solutions=False) == public
-    assert course.shown().isdisjoint(private)
+    assert {*course.shown(), *course.files("**/*")}.isdisjoint(private)
 
 
 def test_a_reading_gets_the_paragraph_of_the_last_section_that_is_about_it(project):
