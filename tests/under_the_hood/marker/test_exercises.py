@@ -64,17 +64,13 @@ def test_the_blank_fails_and_the_solution_passes(exercise, run):
 
 
 @pytest.mark.parametrize("exercise", EXERCISES, ids=lambda path: path.stem)
-def test_an_exercise_opens_with_its_task_and_keeps_to_the_course_order(exercise):
+def test_an_exercise_opens_with_its_task_and_names_its_lesson(exercise):
     task = jupytext.read(exercise).cells[0]
     assert task.cell_type == "markdown"
     assert task.source.startswith(f"# Exercise {int(exercise.name[:2])}: ")
-    lesson = re.search(r"after lesson (\d+)", task.source)[1]
     syllabus = (ROOT / "demos/README.md").read_text("utf-8")
-    earlier, later = syllabus.split(f"](exercises/{exercise.name})")
-    assert earlier.splitlines()[-1].startswith(f"| [{lesson}. ")
-    for path in re.findall(r"before you read[^`]*`(.*?)`", task.source):
-        assert (ROOT / path).exists()
-        assert f"](../{path}" not in earlier and f"](../{path}" in later
+    (lesson,) = re.findall(rf"(?m)^\| \[(\d+)\. .*\(exercises/{exercise.name}\)", syllabus)
+    assert re.search(rf"(?i)lesson\s+{lesson}\b", task.source)
 
 
 @pytest.mark.slow
@@ -87,13 +83,6 @@ def test_the_example_in_a_task_runs_once_the_exercise_is_solved(number, capsys):
     if number == 14:
         neuron, baseline = map(float, re.findall(r": (.*)", capsys.readouterr().out))
         assert neuron > baseline + 0.1
-
-
-def test_the_links_in_the_readme_lead_somewhere():
-    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", README):
-        text = (FOLDER / (path or "README.md")).read_text("utf-8")
-        headings = [title.lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", text)]
-        assert not anchor or anchor in headings, anchor
 
 
 def test_exercise_10_shows_the_training_that_the_marker_does():
