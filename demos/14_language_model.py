@@ -10,7 +10,9 @@
 #
 # Our dataset is a list of dinosaur names, `demos/dinosaurs.py`, and we want to generate new names.
 # (A large language model wrote the list from memory, and the spellings have not been checked.) We
-# build three models, and evaluate each on a test set of 200 names that it has never seen.
+# build three models, and evaluate each on 200 names that it was not trained on. We use these names
+# to compare the models and to choose their weight decay, so they are a validation set, as in
+# lesson 8. To report a final score for the best model, we would need a separate test set.
 
 # %%
 import math
@@ -61,8 +63,8 @@ def examples(names: list[str]) -> tuple[np.ndarray, np.ndarray]:
 
 
 shuffled = random.sample(NAMES, len(NAMES))
-(X, y), (X_test, y_test) = examples(shuffled[200:]), examples(shuffled[:200])
-print(f"{len(X)} training names, such as {shuffled[-1]}, and {len(X_test)} test names.")
+(X, y), (X_val, y_val) = examples(shuffled[200:]), examples(shuffled[:200])
+print(f"{len(X)} training names, such as {shuffled[-1]}, and {len(X_val)} validation names.")
 
 # %% [markdown]
 # ## NumPy: using a boolean array as an index
@@ -86,8 +88,8 @@ print(f"From {vectors.tolist()} it selects\n{vectors[targets >= 0]}")
 #
 # A model that knows nothing gives every class the probability 1/27, so its loss is ln 27 = 3.30.
 # Our models should do better than this uniform guess. The function `write` generates one name by
-# sampling. The function `evaluate` prints the training loss and the test loss of a model, and six
-# names that the model has generated.
+# sampling. The function `evaluate` prints the training loss and the validation loss of a model, and
+# six names that the model has generated.
 
 # %%
 Predict = Callable[[np.ndarray], np.ndarray]  # from letters (N, 16) to logits (N, 16, 27)
@@ -109,8 +111,8 @@ def write(predict: Predict, name: str = "") -> str:
 
 
 def evaluate(title: str, predict: Predict) -> None:
-    training, results[title] = loss(predict(X), y), loss(predict(X_test), y_test)
-    print(f"\n{title}: training loss {training:.3f}, test loss {results[title]:.3f}")
+    training, results[title] = loss(predict(X), y), loss(predict(X_val), y_val)
+    print(f"\n{title}: training loss {training:.3f}, validation loss {results[title]:.3f}")
     print("  Generated names:", ", ".join(write(predict) for _ in range(6)))
 
 
@@ -124,8 +126,8 @@ def evaluate(title: str, predict: Predict) -> None:
 # logarithms back into the same probabilities.
 #
 # Every count starts at 0.2 instead of 0, which is called *smoothing*. Without smoothing, a bigram
-# that is missing from the training set would have probability 0. A single test name with that
-# bigram would then make the test loss infinite.
+# that is missing from the training set would have probability 0. A single validation name with
+# that bigram would then make the validation loss infinite.
 #
 # To divide each row by its sum, we need the sums as a column, so that broadcasting repeats each sum
 # along its own row. `keepdims=True` gives the sums this shape.
@@ -310,9 +312,9 @@ evaluate("Transformer", model.predict)
 # %% [markdown]
 # ## Does the improvement come from attention?
 #
-# The transformer has a lower test loss than both bigram models. Before we conclude that attention
-# is the reason, we compare the transformer with three simpler baselines. An experiment that removes
-# one part of a model, to see whether that part matters, is called an *ablation*.
+# The transformer has a lower validation loss than both bigram models. Before we conclude that
+# attention is the reason, we compare the transformer with three simpler baselines. An experiment
+# that removes one part of a model, to see whether that part matters, is called an *ablation*.
 #
 # Perhaps the transformer is better only because it is larger, and because it knows its position in
 # the name. To test this, the first baseline has a mask that lets each position see only itself. The
@@ -366,7 +368,7 @@ ranking = sorted(results, key=lambda title: results[title])
 bars = ax.barh(ranking, [results[title] for title in ranking], color="#0072B2")
 ax.bar_label(bars, fmt="%.2f", padding=4)
 ax.axvline(np.log(27), color="black", linestyle=":", label="uniform guess")
-ax.set(title="Predicting the next letter", xlabel="cross-entropy on the test set (lower is better)")
+ax.set(title="Predicting the next letter", xlabel="validation loss (lower is better)")
 ax.legend(loc="lower right")
 show(figure, "14_losses.png")
 
@@ -401,11 +403,11 @@ print("  " + ", ".join(new[:6]))
 #
 # 1. Let the model complete a name that you have started, with `write(model.predict, "micro")`.
 # 2. Remove the causal mask, by writing `model = Transformer(0 * causal)`. The loss becomes very
-#    low, even on the test set. What names does the model generate, and why? (If you see only
-#    commas, the names between them are empty.)
+#    low, even on the validation set. What names does the model generate, and why? (If you see
+#    only commas, the names between them are empty.)
 # 3. Set `TEMPERATURE` to 0.1, and then to 3. What goes wrong with the names in each case?
-# 4. Train the transformer with `weight_decay=0`. Which improves, the training loss or the test
-#    loss?
+# 4. Train the transformer with `weight_decay=0`. Which improves, the training loss or the
+#    validation loss?
 # 5. Remove the residual connections from `forward`. The 20 sigmoid layers needed them. Does a
 #    single transformer block need them too?
 #
@@ -456,5 +458,5 @@ print("  " + ", ".join(new[:6]))
 # Continue with lesson 15, `demos/15_convolution.py`. Our model `LastFour` applied the same small
 # network to a few neighbouring letters at every position. Lesson 15 uses this idea for images.
 #
-# Further reading: `docs/micrograd-and-pytorch.md` lists what is different in PyTorch, and shows how
-# to copy the weights of a model to PyTorch.
+# Further reading: `docs/micrograd-and-pytorch.md` shows a complete training program in PyTorch,
+# lists what is different there, and shows how to copy the weights of a model to PyTorch.

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 
 def test_the_transformer_beats_the_bigram_models_and_no_other_model_beats_it_clearly(printed):
     def loss(title):
-        return figures(printed, f"{title}:.*?test loss #")[0]
+        return figures(printed, f"{title}:.*?validation loss #")[0]
 
     assert abs(loss("Counted bigrams") - loss("Learned bigrams")) < 0.03
     assert loss("Transformer") + 0.05 < loss("Counted bigrams")
@@ -34,16 +34,16 @@ def test_most_generated_names_are_new(printed):
     assert figures(printed, "names, # are not in the dataset")[0] > 75
 
 
-def test_no_test_name_is_in_the_training_set_and_the_transformer_never_looks_ahead(lesson):
-    assert not set(map(tuple, lesson.X)) & set(map(tuple, lesson.X_test))
-    changed, predict = lesson.X_test.copy(), lesson.model.predict
+def test_no_validation_name_is_in_the_training_set_and_the_transformer_never_looks_ahead(lesson):
+    assert not set(map(tuple, lesson.X)) & set(map(tuple, lesson.X_val))
+    changed, predict = lesson.X_val.copy(), lesson.model.predict
     changed[:, 5:] = 26 - changed[:, 5:]
-    difference = abs(predict(changed) - predict(lesson.X_test)).max(axis=(0, 2))
+    difference = abs(predict(changed) - predict(lesson.X_val)).max(axis=(0, 2))
     assert max(difference[:5]) == 0 < min(difference[5:])
 
 
 def test_the_baselines_do_not_look_ahead_and_are_not_larger(lesson):
-    X, changed = lesson.X_test, lesson.X_test.copy()
+    X, changed = lesson.X_val, lesson.X_val.copy()
     changed[:, 5] = 26 - changed[:, 5]
 
     def size(model):
@@ -83,7 +83,7 @@ def test_the_pytorch_model_has_the_same_logits_and_gradients(lesson):
     torch, shown = pytest.importorskip("torch"), {}
     exec(re.sub("(?m)^# ?", "", re.search("(?s)```python\n(.*?)# ```", source_of("14"))[1]), shown)
     ours, theirs = lesson.model, shown["Transformer"]().double()
-    X, y = lesson.X_test, lesson.y_test
+    X, y = lesson.X_val, lesson.y_val
 
     twins = list(zip(ours.parameters(), theirs.parameters(), strict=True))
     for p, twin in twins:
@@ -103,7 +103,7 @@ def edited(seed, *edits):
 
 
 def losses(found):
-    return np.array(figures(found.printed, "Transformer: training loss #, test loss #"))
+    return np.array(figures(found.printed, "Transformer: training loss #, validation loss #"))
 
 
 def names(found, start="", temperature=1):
@@ -120,8 +120,8 @@ def test_answer_1_the_model_completes_a_name_in_many_ways(seed):
 def test_answer_2_without_the_causal_mask_the_model_copies_the_padding(seed):
     found = edited(seed, ("model = Transformer(causal)", "model = Transformer(0 * causal)"))
     assert max(losses(found)) < 0.2 and names(found).count("") > 80
-    predictions = found.model.predict(found.X_test).argmax(-1)
-    assert (predictions[:, :-1] == found.X_test[:, 1:]).mean() > 0.9
+    predictions = found.model.predict(found.X_val).argmax(-1)
+    assert (predictions[:, :-1] == found.X_val[:, 1:]).mean() > 0.9
 
 
 def test_answer_3_a_low_temperature_loses_variety_and_a_high_one_loses_spelling(seed):
@@ -132,13 +132,13 @@ def test_answer_3_a_low_temperature_loses_variety_and_a_high_one_loses_spelling(
 
 def test_answer_4_without_weight_decay_only_the_training_loss_improves(seed):
     found = edited(seed, ("train(model, weight_decay=0.006)", "train(model, weight_decay=0)"))
-    training, test = losses(found) - losses(run_once("14", seed))
-    assert training < 0 < test
+    training, validation = losses(found) - losses(run_once("14", seed))
+    assert training < 0 < validation
 
 
 def test_answer_5_one_block_hardly_needs_its_residual_connections(seed):
     edits = [(f"h = h + self.{part}", f"h = self.{part}") for part in ("attend", "mlp")]
     found = edited(seed, *edits)
-    training, test = losses(found) - losses(run_once("14", seed))
-    assert training > 0 and abs(test) < 0.12
+    training, validation = losses(found) - losses(run_once("14", seed))
+    assert training > 0 and abs(validation) < 0.12
     assert found.results["Transformer"] < found.results["Counted bigrams"] - 0.25
