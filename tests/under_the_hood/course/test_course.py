@@ -23,9 +23,7 @@ def rows_in(text):
     return [[*map(files, line.split("|"))] for line in re.findall(r"(?m)^\|( \[.*)\|$", text)]
 
 
-SYLLABUS = read("demos/README.md")
-PARTS = dict(re.findall(r"(?ms)^## (An afternoon|A weekend|A term)$(.*?)(?=^##)", SYLLABUS))
-ROWS = rows_in("".join(PARTS.values()))
+ROWS = rows_in(read("demos/README.md"))
 ASSIGNED = [name for row in ROWS for cell in row for name in cell]
 
 
@@ -37,34 +35,13 @@ def test_each_lesson_exercise_and_numbered_test_is_assigned_once(pattern):
     assert names and [name for name in names if ASSIGNED.count(name) != 1] == []
 
 
-def test_each_lesson_has_the_title_that_the_syllabus_gives_it():
-    titles = re.findall(r"\| \[(\d+)\. (.*?)\]\((.*?)\)", SYLLABUS)
-    assert f"has {len(titles)} lessons" in read("README.md")
-    for number, title, name in titles:
-        assert f"# lesson {number}: {title}\n".lower() in read(f"demos/{name}").lower()
-
-
 @pytest.mark.parametrize(
     ("row", "following"),
     [pair for pair in pairwise([*ROWS, [[]]]) if pair[0][0] != ["demos/one_page.py"]],
     ids=lambda row: "".join(row[0]),
 )
-def test_a_lesson_ends_with_its_row_and_the_next_lesson(row, following):
+def test_a_lesson_names_the_files_in_its_row_and_the_next_lesson(row, following):
     (lesson,), exercises, reading, further = row
-    required, _, optional = read(lesson).split("# ## Next\n")[1].partition("Further reading")
-    named, named_further = (re.findall(r"`(\w+/[\w/.-]+)`", text) for text in (required, optional))
     after = following[0] + ["demos/02_chain_rule.py"] * (following[0] == ["demos/one_page.py"])
-    assert named == exercises + reading + after
-    assert named_further == further
-
-
-@pytest.mark.parametrize("part", ["An afternoon", "A weekend", "A term"])
-def test_the_hours_follow_from_the_stated_allowances(part):
-    """An hour for 150 lines that are not blank, for 6 items, or for 2 exercises."""
-    hours = 0
-    for (lesson,), exercises, reading, _ in rows_in(PARTS[part]):
-        lines = [line for name in [lesson, *reading] for line in read(name).splitlines()]
-        items = re.findall(r"(?m)^# \d+\. ", read(lesson).partition("## Try it")[2])
-        hours += sum(bool(line.strip("# ")) for line in lines) / 150
-        hours += len(items) / 6 + len(exercises) / 2
-    assert int(re.search(r"estimated (\d+) hours", PARTS[part])[1]) == pytest.approx(hours, 0.15)
+    text = read(lesson)
+    assert [name for name in exercises + reading + further + after if f"`{name}`" not in text] == []

@@ -81,7 +81,8 @@ def test_smoothed_counts_still_beat_the_transformer(seed):
 
 def test_the_pytorch_model_has_the_same_logits_and_gradients(lesson):
     torch, shown = pytest.importorskip("torch"), {}
-    exec(re.sub("(?m)^# ?", "", re.search("(?s)```python\n(.*?)# ```", source_of("14"))[1]), shown)
+    code = re.search(r"```python\n([^`]*class Transformer[^`]*)```", source_of("14"))[1]
+    exec(re.sub("(?m)^# ?", "", code), shown)
     ours, theirs = lesson.model, shown["Transformer"]().double()
     X, y = lesson.X_val, lesson.y_val
 
