@@ -222,6 +222,39 @@ def test_only_the_correct_slope_of_a_whole_op_passes_wherever_it_is_used(name, p
         assert judge(whole_op(value, rule, B, g)) == (False, "g incorrectly")
 
 
+@pytest.mark.parametrize("ties", ["none", "zeros", "equal maxima"])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_misuse_of_g_is_found_in_the_few_entries_that_it_affects(seed, ties):
+    A = np.random.default_rng(seed).normal(size=(4, 200))
+    A = {"none": A, "zeros": np.maximum(A, 0) * [[0], [1], [1], [1]], "equal maxima": A.round()}
+    first_largest = "(np.arange(200) == A.argmax(1)[:, None])"
+    for g, expected in [("g[:, None]", "quiet"), ("g.mean()", "g incorrectly")]:
+        op = whole_op("A.max(1)", f"{first_largest} * {g}", None)
+        assert verdict(lambda w, op=op: op(A[ties] * w).sum(), np.ones(1)) == expected
+
+
+def test_a_misuse_of_g_is_found_at_the_end_of_the_domain():
+    A = np.array([0.0, 1.0, 4.0])
+    for g, expected in [("g", "quiet"), ("g.mean()", "g incorrectly")]:
+        op = whole_op("A**1.5", f"1.5 * A**0.5 * {g}", None)
+        assert verdict(lambda w, op=op: op(A * w).sum(), np.ones(1)) == expected
+
+
+@pytest.mark.parametrize("rate", [0.02, 0.5])
+def test_dropout_that_is_seeded_inside_f_is_not_blamed(rate):
+    def drop(A):
+        state["mask"] = state["rng"].random(A.shape) > rate
+        return A * state["mask"]
+
+    def f(A):
+        state["rng"] = np.random.default_rng(state["seed"])
+        return WholeOp("dropout", drop, lambda y, A: [lambda g: g * state["mask"]])(A).sum()
+
+    state = {}
+    for state["seed"] in range(20):
+        gradcheck(f, np.arange(1.0, 7.0))
+
+
 def test_the_operation_that_forgets_g_is_named_among_right_ones():
     double = WholeOp("double", lambda A: 2 * A, lambda y, A: (lambda g: 2 * g,))
     squares = WholeOp("squares", lambda A: (A**2).sum(), lambda y, A: (lambda g: 2 * A,))
