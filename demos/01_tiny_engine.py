@@ -56,9 +56,10 @@
 # | `from __future__ …` | This lets annotations inside the class `Value` use the name `Value`. |
 # | `isinstance(other, Value)` | True if `other` is a Value, and False for a plain number. |
 # | `__repr__` | Python calls this method to print an object. |
-# | `f"{x:.4g}"` | Writes x with 4 significant digits. `:.4f` would give 4 decimal places. |
+# | `f"{x:.4f}"` | Writes x with 4 decimal places. `f"{x}"` writes all of its digits. |
 # | `set()` | A collection that holds each item once. `seen` holds the nodes already visited. |
 # | `visit(x)` inside `visit` | A function that calls itself. This is called *recursion*. |
+# | `assert condition, "text"` | Stops with this error message if the condition is false. |
 # | `__rmul__`, `__radd__`, … | `2 * a` calls `a.__rmul__(2)`, because a is on the right. |
 #
 # The annotation `Value | float` means a Value or a plain number. Read `__mul__` and `backward`
@@ -87,7 +88,7 @@ class Value:
         self.label = label  # for diagrams: a name for this Value
 
     def __repr__(self) -> str:
-        return f"Value(data={self.data:.4g}, grad={self.grad:.4g})"
+        return f"Value(data={self.data}, grad={self.grad})"
 
     # Each operation gives its result, its inputs, and the slopes that you know from calculus.
     def __add__(self, other: Value | float) -> Value:
@@ -126,6 +127,7 @@ class Value:
         # through the list backward, so each gradient is complete before it is passed on.
         self.grad = 1.0  # ∂result/∂result
         for node in reversed(order):
+            assert len(node.slopes) == len(node.inputs), f"'{node.op}' needs one slope per input."
             for x, slope in zip(node.inputs, node.slopes):
                 x.grad += slope * node.grad
 
@@ -213,7 +215,6 @@ for step in range(31):
 # | `Value.tanh` | The method as a function: `Value.tanh(z)` is the same as `z.tanh()`. |
 # | `lambda z: z` | A function without a name. This one returns z unchanged. |
 # | `Callable[[Value], Value]` | A type annotation for a function from one Value to another. |
-# | `assert condition, "text"` | Stops with this error message if the condition is false. |
 # | `Any` | A type annotation that allows any type. |
 # | `if __name__ == "__main__":` | This part runs when you run the file, not when you import it. |
 #

@@ -43,7 +43,7 @@ print(explain(a * b + a))
 # ## Finding a bug in backpropagation
 #
 # The three functions also accept Values from the engine of lesson 1, which is the same as the
-# engine in `demos/one_page.py`. So you can use them to find bugs in your own `backward`.
+# engine in `demos/one_page.py`. With `draw`, you can therefore find bugs in your own `backward`.
 #
 # Below we write out the backward pass for the same example, with a common mistake: `=` instead of
 # `+=`. The function `draw` computes the correct gradients from the slopes. Wherever `.grad` holds a

@@ -21,7 +21,7 @@ class Value:
         self.label = label  # for diagrams: a name for this Value
 
     def __repr__(self) -> str:
-        return f"Value(data={self.data:.4g}, grad={self.grad:.4g})"
+        return f"Value(data={self.data}, grad={self.grad})"
 
     # Each operation gives its result, its inputs, and the slopes that you know from calculus.
     def __add__(self, other: Value | float) -> Value:
@@ -60,6 +60,7 @@ class Value:
         # through the list backward, so each gradient is complete before it is passed on.
         self.grad = 1.0  # ∂result/∂result
         for node in reversed(order):
+            assert len(node.slopes) == len(node.inputs), f"'{node.op}' needs one slope per input."
             for x, slope in zip(node.inputs, node.slopes):
                 x.grad += slope * node.grad
 
@@ -136,7 +137,7 @@ if __name__ == "__main__":
 
     for step in range(1001):
         # Forward pass: how wrong is the network? The loss is the mean squared error.
-        loss: Any = sum((model(x) - target) ** 2 for x, target in zip(X, y)) / len(X)
+        loss = sum((model(x) - target) ** 2 for x, target in zip(X, y)) / len(X)
 
         # Backward pass: find the gradients. `backward` adds to each .grad, so reset them first.
         for p in model.parameters():

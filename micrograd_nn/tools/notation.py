@@ -8,7 +8,7 @@
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from itertools import count
@@ -21,6 +21,7 @@ from ..support.tables import flatten, shape_of
 from ..training.binary_cross_entropy import bce_of_logit, bce_of_probability, bce_of_sigmoid
 from ..training.losses import behind, shifted_exp
 from ..value import Node, Value
+from .own_engine import Unnamed
 
 N = TypeVar("N", bound=Node)
 
@@ -45,13 +46,16 @@ NOTES = {
     behind: "The true class is {2}, and its logit is {1}. cross_entropy is log(the sum of the exps)"
     " + (the largest logit - {1}). The part in the last brackets is 0 if {1} is the largest logit.",
 }
+REPEATED = "Different nodes have the same label, so the repeats are numbered: {0} and {1} differ."
 WRITTEN = {shifted_exp: "exp({} - {})", behind: "{} - {}"}
 
 
-def notes(nodes: Iterable[N], names: Mapping[N, str]) -> list[str]:
-    """Return the notes about the operations that made these nodes, without duplicates."""
+def notes(nodes: Collection[N], names: Mapping[N, str]) -> list[str]:
+    """Return the notes about these nodes and the operations that made them, without duplicates."""
     inputs = {y: [names.get(x) or constant(x) for x in y.inputs] for y in nodes if y.op in NOTES}
     found = [note.format(*xs) for y, xs in inputs.items() for note in NOTES[y.op].split("\n")]
+    repeats = [x for y in nodes for x in y.inputs if x.label and names[x] != x.label]
+    found += [REPEATED.format(x.label, names[x]) for x in repeats[:1]]
     return list(dict.fromkeys(found))
 
 
@@ -80,7 +84,7 @@ def digits_needed(
 
 
 def name_nodes(nodes: Sequence[N]) -> dict[N, str]:
-    """Give each node a unique name, which is its label if it has one.
+    """Give each node a name, which is its label if it has one.
 
     Otherwise the result is y, leaves are x1, x2, …, the weighted sums of neurons are z1, z2, …,
     and all other nodes are v1, v2, …
@@ -94,6 +98,9 @@ def name_nodes(nodes: Sequence[N]) -> dict[N, str]:
             name = node.label
         elif node is nodes[-1] and "y" not in labels:
             name = "y"
+        elif isinstance(node, Unnamed):
+            names[node] = number(node.data)
+            continue
         else:
             letter = "x" if not node.inputs else "z" if node.op in NEURON_SUMS else "v"
             name = next(name for name in fresh[letter] if name not in labels)
@@ -118,7 +125,7 @@ def formula(node: N, names: Mapping[N, str]) -> str:
     """Write the node's formula, such as 'y = a * 3'. Constants and input data appear as numbers."""
     parts = _with_data(node, node.inputs)
     numbers = _numbers(node) if isinstance(node, Value) else map(constant, parts)
-    xs = [names.get(x, written) for x, written in zip(parts, numbers)]
+    xs = [text if isinstance(x, Unnamed) else names.get(x, text) for x, text in zip(parts, numbers)]
     return f"{names[node]} = {_expression(node, xs)}"
 
 

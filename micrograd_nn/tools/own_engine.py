@@ -5,11 +5,22 @@ The engine is that of lesson 1 and one_page.py: each node has `.data`, `.grad`, 
 It also keeps each `.grad`, which `draw` compares with the result of the library's chain rule.
 """
 
+import re
+from collections.abc import Callable
+from math import isclose, nan
 from typing import Any
 
+from .. import ops
 from ..ops import Op, as_float
+from ..support.errors import describe
 from ..support.tables import as_list
 from ..value import Value
+
+KNOWN = {op.name: op.value for op in vars(ops).values() if isinstance(op, Op)}
+
+
+class Unnamed(Value):
+    """A leaf without a label. It may be an input or a constant, so it is shown by its number."""
 
 
 def as_library_value(root: Any, accepted: str) -> Value:
@@ -44,7 +55,34 @@ def _copy(node: Any, inputs: list[Value]) -> Value:
             f"The operation {name} has {len(inputs)} inputs but {len(slopes)} slopes. "
             "Give one slope for each input."
         )
-    op = Op(name, lambda *_: node.data, lambda *_: slopes)
-    copy = op(*inputs) if inputs else Value(node.data)
-    copy.label, copy.grad = str(getattr(node, "label", "")), node.grad
+    y, label = as_float(node.data), str(getattr(node, "label", ""))
+    if inputs:
+        operands = tuple(x.data for x in inputs)
+        op = Op(name, _formula(name, operands, y), lambda *_: slopes)
+        copy = Value(y, label, op, tuple(inputs), operands)
+    else:
+        copy = Value(y, label) if label else Unnamed(y)
+    copy.grad = node.grad
     return copy
+
+
+def _formula(name: str, operands: tuple[float, ...], y: float) -> Callable[..., Any]:
+    """Return the formula that goes with an operation's name, after checking that it gives y.
+
+    This engine does not store its operands, so they may have changed since y was computed.
+    """
+    exponent = re.fullmatch(r"\*\* (-?[\d.]+(e[-+]\d+)?)", name)
+    formula = (lambda x: ops.power(x, float(exponent[1]))) if exponent else KNOWN.get(name)
+    try:
+        result = formula(*operands) if formula else y
+    except TypeError:  # a known name with another number of inputs, such as "-" for −x
+        formula, result = None, y
+    except (ArithmeticError, ValueError):
+        result = nan
+    if not isclose(result, y, rel_tol=1e-5, abs_tol=1e-15):
+        raise ValueError(
+            f"The graph says that {describe(name, operands)} is {y}, which is false. If you have "
+            "updated the weights since the forward pass, the graph is out of date, so run the "
+            "forward pass again. Otherwise, check the formula and the name of this operation."
+        )
+    return formula or (lambda *_: y)

@@ -31,10 +31,33 @@ def test_a_power_shows_its_exponent_and_an_added_operation_its_slope():
     x = Value(2.0)
     y = Value(math.exp(2), (x,), (math.exp(2),)) ** 3
     table = str(explain(y))
-    assert "y = v1 ** 3" in table and "v1 = f(x1)" in table
+    assert "y = v1 ** 3" in table and "v1 = f(2)" in table
     assert explain(y).steps[-1].total == pytest.approx(3 * math.exp(6))
     assert "y = v1 ** 3" in texts(draw(y)) and "7.389 ** 3 = 403.4" in "".join(captions(y))
     assert x.grad == 0
+
+
+@pytest.mark.parametrize("show", [draw, explain, step_through])
+@pytest.mark.parametrize(
+    "formula",
+    ["(w * 2 - 1) ** 2", "w + 1", "1 - w", "w**2", "1 / w", "w.tanh()", "named(w, 'exp', 20.0855)"],
+)
+def test_a_graph_whose_weights_have_been_updated_is_not_shown(show, formula):
+    w = Value(3.0)
+    y = eval(formula, {"w": w, "named": lambda x, op, y: Value(y, (x,), (y,), op)})
+    y.backward()
+    explain(y)
+    w.data -= 0.1
+    with pytest.raises(ValueError, match="forward pass again"):
+        show(y)
+
+
+def test_a_leaf_without_a_label_is_shown_by_its_number_with_enough_digits():
+    assert "y = 1.00001 - 1 = 1.00001 - 1 = 1e-05" in "".join(captions(Value(1.00001) - 1))
+    a = Value(3.0, label="a")
+    table = str(explain(2 * a + 2 + Value(-3.0, (a,), (-1,), "-")))
+    assert "v1 = a * 2" in table and "v2 = v1 + 2" in table and "#" not in table
+    assert "w1 and w1#2" in " ".join(str(explain(MLP(1, [1, 1])([5]))).split())
 
 
 @pytest.mark.parametrize("wrong", [-3.0, 0.0])
