@@ -11,6 +11,7 @@ from .base_node import BaseNode
 from .column_names import check_columns, column_names, rereadable
 from .floats import convert
 from .own_code import is_built_in, is_ours
+from .tables import map_entries
 
 
 class BaseModel:
@@ -29,7 +30,7 @@ class BaseModel:
         """Return the outputs for each row of X as floats, in a list or an array to match X."""
         rows = self._to_predict(X)
         with errors.advising(errors.FLAT_X, len(tables.shape_of(rows)) == 1):
-            outputs = [tables.each_entry(_number, self._output(x)) for x in rows]
+            outputs = [map_entries(_number, self._output(x), keep_arrays=False) for x in rows]
         with suppress(ValueError):  # outputs of different sizes cannot form an array
             return tables.like(X, outputs)
         return outputs

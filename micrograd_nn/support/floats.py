@@ -4,19 +4,25 @@
 (1.0, 0.5)
 """
 
+from collections.abc import Iterator
 from decimal import Decimal
 from math import inf, isfinite
 from numbers import Real
 from typing import Any
 
+from .base_node import BaseNode
+
 NOT_PLAIN = (
-    " If you only need its number, use .data. To keep the gradient, do not mix the library's "
-    "Values with Tensors or with the Values of another engine. With Values, for example inside "
-    "`grad`, the model must be scalar, such as an MLP."
+    " If you only need its number, use .data. To keep the gradient, do not mix Values with "
+    "Tensors. With Values, for example inside `grad`, the model must be scalar, such as an MLP."
+)
+NOT_OURS = (
+    " It comes from another autograd engine. Use this library's own Value and functions, such as "
+    'the activation "relu".'
 )
 NOT_ONE = (
-    " A Value holds one number, and a scalar model takes one example per call. For a batch, use "
-    "predict or Tensors."
+    " A Value holds one number, and a scalar model takes one example per call. Apply a function to "
+    "each entry on its own, as in [tanh(z) for z in zs] or [model(x) for x in X]."
 )
 
 
@@ -29,7 +35,10 @@ def convert(x: Any) -> float:
     else:
         is_real = isinstance(x, (int, float, Real, Decimal))
     if not is_real:
-        advice = NOT_PLAIN if hasattr(x, "backward") else NOT_ONE if isinstance(x, list) else ""
+        is_many = isinstance(x, (list, tuple, Iterator)) or getattr(x, "ndim", 0) > 0
+        advice = NOT_ONE if is_many else ""
+        if hasattr(x, "backward"):
+            advice = NOT_PLAIN if isinstance(x, BaseNode) else NOT_OURS
         raise TypeError(f"Expected a real number, not the {type(x).__name__} {x!r:.40}.{advice}")
     number = float(x.tolist() if hasattr(x, "mask") else x)  # a masked entry is None
     if not isfinite(number):

@@ -53,7 +53,8 @@ def _probability_loss(p: float, t: float) -> float:
 
 
 def _probability_slopes(y: float, p: float, t: float) -> tuple[float, float]:
-    p, minus_p = p + (t == 0), -p * (t != 1)  # the same arguments as in the loss
+    """If p is 0 or 1, it equals t. The comparisons then leave out the term that contains ln 0."""
+    p, minus_p = p + (p == 0), -p * (p != 1)
     return (1 - t) / (1 + minus_p) - t / p, log1p(minus_p) - log(p)
 
 

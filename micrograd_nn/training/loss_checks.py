@@ -6,11 +6,12 @@ from typing import Any
 from ..ops import as_float
 from ..support.backend import backend, is_array
 from ..support.column_names import check_rows_match
-from ..support.tables import as_vector, locate, read, shape_of
+from ..support.tables import as_vector, holds_objects, locate, read, shape_of
 from ..value import Node
 
 Loss = Callable[[Any, Any], Any]
-ONE_OUTPUT = "For a model with one output, use bce_with_logits."
+MORE_CLASSES = "For more than two classes, use cross_entropy with one output for each class."
+ONE_OUTPUT = f"For two classes and a model with one output, use bce_with_logits. {MORE_CLASSES}"
 
 
 def read_outputs(outputs: object, name: str, targets: object = None) -> Any:
@@ -59,19 +60,21 @@ def paired_with_classes(logits: object, classes: object) -> tuple[Any, Any]:
 
 
 def check_signs(signs: object) -> None:
-    rule = "hinge(scores, signs) needs signs of -1 or +1 (for labels 0 and 1, use 2*y - 1)"
-    _require(signs, lambda t: abs(t) == 1, rule)
+    rule = "hinge(scores, signs) needs signs of -1 or +1"
+    _require(signs, lambda t: abs(t) == 1, rule, "For labels 0 and 1, use 2*y - 1.")
 
 
 def check_probabilities(numbers: object, kind: str = "target") -> None:
-    hint = " (for logits, use bce_with_logits)" if kind == "output" else " (targets come second)"
-    rule = f"Binary cross-entropy needs each {kind} to be from 0 to 1{hint}"
-    _require(numbers, lambda p: (p >= 0) & (p <= 1), rule)
+    rule = f"Binary cross-entropy needs each {kind} to be from 0 to 1"
+    for_targets = f"The targets come second. {MORE_CLASSES}"
+    advice = "For logits, use bce_with_logits." if kind == "output" else for_targets
+    _require(numbers, lambda p: (p >= 0) & (p <= 1), rule, advice)
 
 
 def check_classes(classes: object, n: int) -> None:
     rule = f"With {n} logits, each class label must be a whole number from 0 to {n - 1}"
-    _require(classes, lambda k: (k >= 0) & (k < n) & (k % 1 == 0), rule)
+    advice = "Number the classes from 0, and give the model one output for each class."
+    _require(classes, lambda k: (k >= 0) & (k < n) & (k % 1 == 0), rule, advice)
 
 
 def _read(batch: object, name: str, on_arrays: bool) -> Any:
@@ -86,7 +89,7 @@ def _lists_nodes(x: object) -> bool:
         return not is_array(x)
     if isinstance(x, (list, tuple)) and x:
         return isinstance(x[0], Node) or _lists_nodes(x[0])
-    return getattr(getattr(x, "dtype", None), "kind", "") == "O"
+    return holds_objects(x)
 
 
 def _data(x: object) -> Any:
@@ -94,14 +97,14 @@ def _data(x: object) -> Any:
 
 
 def _require(
-    batch: object, holds: Callable[[Any], Any], rule: str, place: tuple[int, ...] = ()
+    batch: object, holds: Callable[[Any], Any], rule: str, advice: str, place: tuple[int, ...] = ()
 ) -> None:
     numbers = _data(batch)
     if isinstance(numbers, list):
         for i, entry in enumerate(numbers):
-            _require(entry, holds, rule, (*place, i))
+            _require(entry, holds, rule, advice, (*place, i))
     elif is_array(numbers):
         if not holds(numbers).all():
-            _require(numbers.tolist(), holds, rule, place)  # slower, but finds the position
+            _require(numbers.tolist(), holds, rule, advice, place)  # slower, but finds the position
     elif not holds(numbers):
-        raise ValueError(f"{rule}, but found {locate(None, f'{numbers:g}', place)}.")
+        raise ValueError(f"{rule}, but found {locate(None, f'{numbers:g}', place)}. {advice}")

@@ -93,7 +93,7 @@ def test_a_networks_input_names_must_come_in_their_order():
     neuron = Neuron.from_weights([1, 0], 0, "identity")
     net = Network(["age", "bmi"], {"h": (neuron, ["age", "bmi"])}, ["h"])
     for outputs in (net.predict(X), net.run(X), net.predict(X.add_prefix("my "))):
-        assert outputs.tolist() == [1, 2, 3, 4]
+        assert list(outputs) == [1, 2, 3, 4]
     for attempt in (net.predict, net.run, lambda X: net(X.iloc[0]), lambda X: train(net, X)):
         with pytest.raises(ValueError, match="another order"):
             attempt(SWAPPED)

@@ -2,8 +2,10 @@
 
 import math
 import random
+import re
 
 import numpy as np
+import one_page
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -140,6 +142,14 @@ def test_assigning_to_a_fixed_setting_raises_an_error(backend):
         backend(1, [1, 1]).activation = "relu"
 
 
-def test_a_scalar_model_that_is_given_a_batch_points_to_predict():
-    with pytest.raises(TypeError, match=r"one example per call\. For a batch, use predict"):
-        nn.MLP(2, [1])([[1, 2], [3, 4]])
+@pytest.mark.parametrize(
+    ("mistake", "advice"),
+    [
+        (lambda: nn.MLP(2, [1])([[1, 2], [3, 4]]), "[model(x) for x in X]"),
+        (lambda: nn.tanh([1, 2]), "[tanh(z) for z in zs]"),
+        (lambda: nn.MLP(2, [2, 1], lambda z: one_page.Value(z.data))([1, 2]), '"relu"'),
+    ],
+)
+def test_the_error_for_something_that_is_not_one_number_gives_the_fix(mistake, advice):
+    with pytest.raises(TypeError, match=re.escape(advice)):
+        mistake()

@@ -6,6 +6,7 @@ import mpmath
 import numpy as np
 import pytest
 from pytest import approx
+from small_fit import train
 
 import micrograd_nn as nn
 from micrograd_nn import Value, bce, explain, grad, gradcheck, mse, sigmoid
@@ -36,6 +37,25 @@ def test_bce_reaches_the_logit_even_where_the_probabilitys_gradient_is_too_large
     y = bce(sigmoid(x), np.full(np.shape(x.data), t))
     y.backward()
     assert (y.data, x.grad) == (loss, slope)
+
+
+@pytest.mark.parametrize("target", [0, 0.25, 1])
+def test_every_loss_gives_its_target_the_right_gradient(node, target):
+    """For bce it is ln((1 − p) / p), which is ln 9 at p = 0.1. The logit of 0.1 is −ln 9."""
+    z = -math.log(9)
+    for loss, output in [(bce, node(0.1)), (bce, sigmoid(node(z))), (nn.bce_with_logits, node(z))]:
+        t = node(target)
+        loss(output, t).backward()
+        assert t.grad == approx(math.log(9), rel=1e-12)
+    mixed = grad(lambda t: grad(lambda p: bce(p, t))(0.1))(target)
+    assert mixed.data == approx(-1 / 0.9 - 1 / 0.1, rel=1e-12)
+
+
+@pytest.mark.parametrize("loss", [bce, nn.bce_with_logits, nn.cross_entropy])
+def test_three_classes_for_one_output_point_to_cross_entropy(backend, loss):
+    model = backend(1, [1], output_activation="sigmoid" if loss is bce else "identity")
+    with pytest.raises(ValueError, match="cross_entropy with one output for each class"):
+        train(model, [0, 1, 2], [0, 1, 2], loss=loss)
 
 
 def test_explain_shows_the_probability_inside_bce():

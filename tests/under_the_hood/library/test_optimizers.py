@@ -59,7 +59,6 @@ def test_large_tensors_are_updated_entry_by_entry_like_small_ones():
 @pytest.mark.parametrize(
     "build",
     [
-        lambda: SGD([], 0.1),
         lambda: SGD([Value(1) * 2], 0.1),
         lambda: SGD([Value(1), Tensor(1)], 0.1),
         lambda: SGD(MLP(1, [1]), 0.1),
@@ -70,6 +69,20 @@ def test_large_tensors_are_updated_entry_by_entry_like_small_ones():
 def test_an_optimizer_rejects_bad_settings(build):
     with pytest.raises((TypeError, ValueError), match="must"):
         build()
+
+
+def test_an_optimizer_says_when_there_are_no_parameters():
+    with pytest.raises(ValueError, match="no parameters"):
+        SGD([], 0.1)
+
+
+@pytest.mark.parametrize("p", [Value(1), Tensor([[1, 2], [3, 4]])])
+def test_an_update_that_returns_w_without_a_tuple_changes_no_weight(p):
+    optimizer, before = SGD([p], 0.1), repr(p)
+    optimizer.update = lambda w, g: w - 1
+    with pytest.raises(TypeError, match="tuple"):
+        optimizer.step()
+    assert repr(p) == before
 
 
 @pytest.mark.parametrize(
