@@ -46,12 +46,12 @@ def run(monkeypatch, capsys):
 # The exercises
 
 
-def slow_after_the_afternoon(exercise):
-    is_quick = exercise.name[:2] in ("01", "03", "04")
+def slow_after_the_first(exercise):
+    is_quick = exercise == EXERCISES[0]
     return pytest.param(exercise, marks=[] if is_quick else [pytest.mark.slow], id=exercise.stem)
 
 
-@pytest.mark.parametrize("exercise", [*map(slow_after_the_afternoon, EXERCISES)])
+@pytest.mark.parametrize("exercise", [*map(slow_after_the_first, EXERCISES)])
 def test_the_blank_fails_and_the_solution_passes(exercise, run):
     status, said = run(exercise)
     assert status == 1 and said.startswith("Not yet.")
@@ -85,6 +85,7 @@ def test_the_example_in_a_task_runs_once_the_exercise_is_solved(number, capsys):
         assert neuron > baseline + 0.1
 
 
+@pytest.mark.slow
 def test_exercise_10_shows_the_training_that_the_marker_does():
     from checks import check_10
 
@@ -122,6 +123,7 @@ def test_a_right_answer_does_not_end_a_script_before_a_wrong_one_is_marked(run, 
     assert status == 1 and said.startswith("Correct.\nNot yet.")
 
 
+@pytest.mark.slow
 def test_a_copy_without_solutions_still_marks_and_says_that_it_has_none(tmp_path):
     shutil.copytree(FOLDER, copy := tmp_path / "a/b", ignore=shutil.ignore_patterns("solutions"))
     (copy / "mine.py").write_text(

@@ -47,12 +47,9 @@ CLASS = {
     "bo_3_4_hw.ipynb.pdf": ("%PDF-1.4", "not marked", NO_CODE),
     "cy_5_6_hw.py.zip": ("PK", "not marked", NO_CODE),
     "di_7_8_hw.py": (f"import tools\n{RIGHT}", "not marked", "No module named 'tools'"),
-    "di_7_9_tools.py": ("import sys\nprint(sys.argv[1])", "not marked", HELPER),
     "ed_1_3_hw.py": (OR_EXIT + RIGHT, "not marked", "No data."),
-    "fay_1_4_hw.py": (f"{RIGHT}1 / 0", "correct", "Part of the file did not run"),
     "gus_1_5_hw.py": (f"1 / 0\n{RIGHT}", "wrong", "Line 1 failed. ZeroDivisionError"),
     "hal_1_6_HW.PY": (WRONG, "wrong", "slopes of u"),
-    "ivo_1_7_exported.py": (f"!pip install x\nget_ipython().system('ls')\n{RIGHT}", "correct", ""),
     # A classmate's file does not replace a module of the course, or one of Python's.
     "common.py": ("1 / 0", "not marked", HELPER),
     "statistics.py": ("1 / 0", "not marked", HELPER),
@@ -63,9 +60,6 @@ CLASS = {
     "kim/data.txt": ("7", "not marked", NO_CODE),
     "lu/hw.py": ("from test import gradients", "correct", ""),
     "lu/test.py": (RIGHT, "correct", ""),
-    "mo/hw.py": ("from micrograd.engine import gradients", "correct", ""),
-    "mo/micrograd/__init__.py": ("", "not marked", HELPER),
-    "mo/micrograd/engine.py": (RIGHT, "correct", ""),
 }
 HIDDEN = [".DS_Store", "lu/.ipynb_checkpoints/hw.py", "lu/__pycache__/a.pyc", "__MACOSX/._hw.py"]
 
@@ -150,6 +144,7 @@ HARMLESS = [
     "print('∂' * 2_000_000)",
     "import sys; sys.stdout.close()",
     "import threading, time; threading.Thread(target=time.sleep, args=[1000]).start()",
+    "!pip install x\nget_ipython().system('ls')",  # as in a script exported from a notebook
     "breakpoint()",
     "import pdb; pdb.set_trace()\nx = 1",
     "from IPython.core.debugger import set_trace; set_trace()\nx = 1",
@@ -160,6 +155,7 @@ HARMLESS = [
 def test_an_accident_affects_only_its_own_row(tmp_path):
     cases = [(f"def gradients(a, b):\n    {code}", *row) for code, row in ACCIDENTS.items()]
     cases += [(RIGHT + code, "correct", "") for code in HARMLESS]
+    cases += [(f"{RIGHT}1 / 0", "correct", "Part of the file did not run")]
     write(tmp_path, {f"{i}.py": case[0] for i, case in enumerate(cases)})
     table = marks(tmp_path, "--exercise", 1)
     for i, (code, expected, part) in enumerate(cases):

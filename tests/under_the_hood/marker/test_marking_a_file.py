@@ -28,6 +28,7 @@ MAIN = 'if __name__ == "__main__":\n    '
 # Scripts
 
 
+@slow
 def test_a_copy_is_marked_under_any_name_from_inside_and_outside(tmp_path):
     file = tmp_path / "01 my answer.py"
     for text, status in [(solution(8), 0), (edited(8, "+ grad", "- grad"), 1)]:
@@ -47,6 +48,7 @@ def test_a_script_needs_no_ipython_and_finds_its_neighbors_and_the_lessons(tmp_p
     assert hand_in(tmp_path / "a.py", "--exercise", 1).stdout == "7 False\nCorrect.\n"
 
 
+@slow
 def test_an_old_python_is_told_which_version_it_needs():
     pretend = "import sys, runpy; sys.version_info = 3, 9, 6; runpy.run_path(sys.argv[1])"
     for script in ("marking.py", "01_chain_rule_by_hand.py"):
