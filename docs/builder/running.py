@@ -152,7 +152,7 @@ def additions() -> str:
     """The style and script that we add to each of JupyterLite's pages."""
     lessons = {notebook_path(r.lesson): f"{course.page_of(r.lesson)}.html" for r in course.rows()}
     facts = json.dumps({"note": NOTE, "lessons": lessons})
-    names = ("page.css", "page.js", "saving.js", "notices.js")
+    names = ("page.css", "page.js", "printing.js", "saving.js", "notices.js")
     style, *scripts = ((BROWSER / name).read_text("utf-8") for name in names)
     script = "\n".join([f"const SITE = {facts};", *scripts])
     return f'<style>{style}</style><script type="module">{script}</script>'

@@ -45,6 +45,9 @@ const NOTICES = {
   unsaved: () => [0, "Your work could not be saved in this browser.",
     "The browser's storage may be full or switched off. Download a copy before you close this tab.",
     ["Download a copy", downloadUnsaved]],
+  replaced: ({path, copy}) => [0, `Another version of “${path}” was replaced.`,
+    `It is kept as “${copy}”, which you can find with File > Open.`,
+    ["Open it", () => jupyterapp.commands.execute("docmanager:open", {path: copy})]],
 };
 
 function downloadUnsaved() {  // File > Download would try to save first
@@ -79,7 +82,7 @@ function place() {
     ), 1000 * seconds);
   };
 }
-const [ofPage, ofFiles, ofPython, ofCell, ofTrouble] = Array.from({length: 5}, place);
+const [ofPage, ofFiles, ofPython, ofCell, ofDownload, ofCrash] = Array.from({length: 6}, place);
 
 // Python starts in a new worker each time. If the worker fails, JupyterLite only writes to its log.
 window.Worker = class extends Worker {
@@ -97,13 +100,18 @@ window.Worker = class extends Worker {
         ofPython();
         ofFiles(details.hasFiles ? null : "fileless");
       } else if (state === "saving") {
-        ofTrouble();
+        ofCrash();
         if (notebook()?.model.dirty) await notebook().save().catch(() => {});
         ports[0].postMessage("saved");
-      } else if (state === "crashed" || state === "unfetched") {
-        ofTrouble(state, details);
-        if (state === "crashed") restart();
-      } else if (state) ofCell(state === "idle" ? null : state, details);
+      } else if (state === "crashed") {
+        ofCrash(state, details);
+        restart();
+      } else if (state === "unfetched") {
+        ofDownload(state, details);
+      } else if (state) {
+        if (state === "fetching") ofDownload();
+        ofCell(state === "idle" ? null : state, details);
+      }
     });
   }
 
@@ -111,18 +119,20 @@ window.Worker = class extends Worker {
     super.terminate();
     ofPython();
     ofCell();
+    ofDownload();
   }
 };
 
 ofPage("loading");
 while (!window.jupyterapp) await new Promise(later => setTimeout(later, 50));
+neverLoseAVersion(jupyterapp.serviceManager.contents);
 await jupyterapp.restored;
 const isDocument = !location.pathname.includes("/tree/");
 while (isDocument && !notebook()?.isReady) await new Promise(later => setTimeout(later, 50));
 ofPage();
 
 if (isDocument) {
-  protectTheWork(notebook());
+  keepInStep(notebook(), jupyterapp.serviceManager.contents);
   notebook().saveState.connect((_, state) => {
     if (state !== "started") ofPage(state === "failed" ? "unsaved" : null);
   });

@@ -14,11 +14,24 @@ WAIT_UNTIL_STORED = """async text => {
     const {path} = jupyterapp.shell.currentWidget.context;
     const asJson = {content: true, type: "notebook", format: "json"};
     for (let tries = 0; tries < 600; tries++) {
-        const file = await jupyterapp.serviceManager.contents.get(path, asJson);
-        if (JSON.stringify(file.content).includes(text)) return;
+        const reading = jupyterapp.serviceManager.contents.get(path, asJson);
+        const file = await reading.catch(() => "");  // half of an upload is not JSON
+        if (JSON.stringify(file).includes(text)) return;
         await new Promise(later => setTimeout(later, 50));
     }
     throw new Error(`${path} does not contain ${text}`);
+}"""
+STORED = """async () => {
+    const {contents} = jupyterapp.serviceManager;
+    const found = {};
+    for (const {path, type} of (await contents.get("", {content: true})).content) {
+        if (!await (await contents.defaultDrive.storage).getItem(path)) continue;
+        const format = type === "notebook" ? "json" : "text";
+        const {content} = await contents.get(path, {content: true, format});
+        const code = content.cells?.find(cell => cell.cell_type === "code")?.source;
+        found[path] = [code ?? content].flat().join("");
+    }
+    return found;
 }"""
 
 
@@ -90,16 +103,42 @@ class Notebook:
         """Wait until the file in the browser's storage contains this text."""
         self.page.evaluate(WAIT_UNTIL_STORED, text)
 
+    def stored(self):
+        """The text of each file in the browser's storage, or of a notebook's first code cell."""
+        return self.page.evaluate(STORED)
+
+    def save(self, code=None):
+        """Type this code in the first cell, and wait until the notebook is saved."""
+        if code:
+            self.type(0, code)
+        self.page.evaluate("jupyterapp.commands.execute('docmanager:save')")
+
+    def rename(self, name):
+        self.choose("File", "Rename…")
+        self.page.locator(".jp-Dialog-body input").fill(name)
+        self.page.keyboard.press("Enter")
+
+    def wait_until_named(self, name):
+        expect(self.page.locator("#jp-title")).to_have_text(name)
+
+    def send(self, event):
+        """A headless tab gets no focus or blur event by itself."""
+        self.page.evaluate("event => dispatchEvent(new Event(event))", event)
+
     def upload(self, *paths, overwrite=False):
         with self.page.expect_popup() as opened:
             self.choose("File", "Open…")
-        files = opened.value
-        expect(files.locator(".jp-DirListing-item").first).to_be_visible()
-        with files.expect_file_chooser() as chooser:
-            files.get_by_role("button", name="Upload").first.click()
-        chooser.value.set_files(paths)
-        if overwrite:
-            files.get_by_role("button", name="Overwrite").click()
-        for path in paths:
-            expect(files.locator(".jp-DirListing-item", has_text=path.name)).to_have_count(1)
-        return files
+        upload(opened.value, *paths, overwrite=overwrite)
+        return opened.value
+
+
+def upload(files, *paths, overwrite=False):
+    """Upload in the tab that lists the files."""
+    expect(files.locator(".jp-DirListing-item").first).to_be_visible()
+    with files.expect_file_chooser() as chooser:
+        files.get_by_role("button", name="Upload").first.click()
+    chooser.value.set_files(paths)
+    if overwrite:
+        files.get_by_role("button", name="Overwrite").click()
+    for path in paths:
+        expect(files.locator(".jp-DirListing-item", has_text=path.name)).to_have_count(1)

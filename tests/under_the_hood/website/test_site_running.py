@@ -129,57 +129,31 @@ def test_an_exercise_is_marked_saved_and_handed_in(shared, tmp_path):
     reopened.page.close()
 
 
-def upload_a_finished_copy(notebook, site, folder, answer):
-    finished = nbformat.read(site / "run/files" / FILE, 4)
-    finished.cells[1].source = answer
-    nbformat.write(finished, folder / FILE)
-    notebook.upload(folder / FILE, overwrite=True)
-    notebook.wait_until_stored(answer)
+def test_printed_text_arrives_in_order_and_in_few_pieces(shared):
+    """JupyterLab redraws the output for each piece, so thousands of them freeze the tab."""
+    shared.page.evaluate("""() => {
+        window.pieces = 0;
+        const {sessionContext} = jupyterapp.shell.currentWidget.context;
+        sessionContext.iopubMessage.connect(() => pieces++);
+    }""")
+    said = shared.say("for i in range(2000): print('step', i)")  # 8,000 calls of `write`
+    assert said.splitlines() == [f"step {i}" for i in range(2000)]
+    assert shared.page.evaluate("pieces") < 2_000
+
+    code = "import sys; print('a'); display(1); print('b'); print('c', file=sys.stderr); 2"
+    assert shared.say(code) == "a\n1b\nc\n2"
+    shared.say("for i in range(2000): print(i); print(i, file=sys.stderr)")
+    assert shared.cells.first.locator(".jp-OutputArea-output").count() < 1_000
 
 
-def test_an_unchanged_tab_never_overwrites_an_upload(visit, faults, site, tmp_path):
-    """JupyterLab marks a notebook as edited when Python starts, and when a cell runs."""
-    faults["pyodide.asm.wasm"] = python = Event()  # Python starts only after the upload
-    notebook = Notebook(visit(EXERCISE))
-    notebook.choose("Run", "Run All Cells")
-    upload_a_finished_copy(notebook, site, tmp_path, "my_answer = 42")
-    python.set()
-
-    dialog = notebook.page.locator(".jp-Dialog")  # "File Changed", whose default is to overwrite
-    expect(dialog.or_(notebook.cells.get_by_text("my_answer"))).to_be_visible()
-    assert dialog.count() == 0
-    notebook.wait_until_stored("my_answer = 42")
-
-    # Returning to the tab shows an upload too. A headless tab gets no focus event by itself.
-    upload_a_finished_copy(notebook, site, tmp_path, "my_next_answer = 43")
-    notebook.page.evaluate("dispatchEvent(new Event('focus'))")
-    expect(notebook.cells.first).to_contain_text("my_next_answer")
-
-
-def test_a_tab_with_edits_keeps_them_and_asks_before_it_overwrites(visit, faults, site, tmp_path):
-    faults["pyodide.asm.wasm"] = Event()  # this test does not need Python
-    notebook = Notebook(visit(EXERCISE))
-    notebook.page.evaluate("jupyterapp.commands.execute('docmanager:toggle-autosave')")
-    notebook.type(0, "typed_here = 1")
-    upload_a_finished_copy(notebook, site, tmp_path, "my_answer = 42")
-    notebook.page.evaluate("dispatchEvent(new Event('focus'))")
-    notebook.page.keyboard.press("Control+s")
-    expect(notebook.page.locator(".jp-Dialog")).to_contain_text("File Changed")
-    expect(notebook.cells.first).to_contain_text("typed_here")
-
-
-def test_a_renamed_notebook_is_still_there_after_a_reload(visit, faults):
-    faults["pyodide.asm.wasm"] = Event()
-    notebook = Notebook(visit(EXERCISE))
-    notebook.type(0, "my_answer = 42")
-    notebook.choose("File", "Rename…")
-    notebook.page.locator(".jp-Dialog-body input").fill("my work & é.ipynb")
-    notebook.page.keyboard.press("Enter")
-    expect(notebook.page.locator("#jp-title")).to_have_text("my work & é")
-    notebook.page.keyboard.press("Control+s")
-    notebook.wait_until_stored("my_answer = 42")
-    assert notebook.page.reload().ok
-    expect(notebook.cells.first).to_contain_text("my_answer")
+def test_a_cell_overwrites_files_and_no_copy_is_kept(shared):
+    shared.say("""import os, pathlib
+for text in "abc":
+    pathlib.Path("new.txt").write_text(text)
+    os.replace("new.txt", "log.txt")
+pathlib.Path("log.txt").write_text("d")""")
+    stored = shared.stored()
+    assert set(stored) == {FILE, "log.txt"} and stored["log.txt"] == "d"
 
 
 def test_a_notebooks_links_lead_to_the_pages_even_from_a_download(visit, address, faults):
@@ -263,6 +237,8 @@ def test_packages_are_downloaded_for_real_imports_and_no_other_text(visit, reque
     ]:
         asked, said = asked_for(code)
         assert "matplotlib" in asked and "needs matplotlib, which could not be" in said, code
+    notebook.say("'a later cell'")
+    expect(notebook.notices).to_contain_text("Could not download", timeout=5_000)
 
 
 def test_an_upload_is_imported_at_once_with_what_it_needs(visit, tmp_path):

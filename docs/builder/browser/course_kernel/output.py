@@ -10,6 +10,7 @@ from typing import Any
 # each line at least LINE. (`print` calls `write` twice for each of its arguments.)
 ALLOWED = 300_000  # for each cell
 WRITE, LINE, PICTURE = 10, 100, 3_000
+SWITCH = 500  # changing between stdout and stderr starts a new output, which is slow to show
 LONGEST = 50_000  # the most characters that one call of `write` may show
 LEFT_OUT = "\n[Too much output. The last few lines will appear when the cell finishes.]\n"
 
@@ -20,6 +21,7 @@ class Limit:
     def __init__(self, shell: Any, on_reaching: Callable[[], None]) -> None:
         self.left, self.on_reaching, self.say = ALLOWED, on_reaching, sys.stderr.write
         self.last: deque[Callable[[], object]] = deque(maxlen=40)
+        self.previous: Callable[[str], object] = sys.stdout.write
         for stream in (sys.stdout, sys.stderr):
             stream.write = partial(self.write, stream.write)  # type: ignore[method-assign]
         pictures, result = shell.display_pub, shell.displayhook
@@ -32,7 +34,9 @@ class Limit:
 
     def write(self, write: Callable[[str], object], text: str) -> None:
         text = shortened(text, LONGEST if self.left > 0 else PICTURE)
-        self.send(max(len(text), WRITE, LINE * text.count("\n")), write, text)
+        least = WRITE if write == self.previous else SWITCH
+        self.previous = write
+        self.send(max(len(text), least, LINE * text.count("\n")), write, text)
 
     def send(self, cost: int, send: Callable[..., object], /, *args: Any, **options: Any) -> None:
         if self.left > 0:
