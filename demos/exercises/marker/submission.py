@@ -61,7 +61,7 @@ class Submission:
                 self.notes = [] if fault is error else [f"The check said: {hint_for(error)}"]
                 raise NotMarked(f"{hint_for(fault)}\n{remedy}")
         missing = error.name if isinstance(error, (Undefined, NameError)) else None
-        if cells is None and missing in only_in_main(text):
+        if missing and cells is None and missing in only_in_main(text):
             raise NotMarked(
                 f"It defines `{missing}` under `if __name__ == '__main__':`, and the marker does "
                 "not run that block. Move the definition out of the block, and mark again."
