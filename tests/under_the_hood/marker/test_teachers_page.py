@@ -59,13 +59,17 @@ def test_the_students_commands(tmp_path):
 
 
 @slow
-def test_the_lecture_repeats_itself_and_can_be_drawn(tmp_path):
+def test_the_lecture_repeats_itself_and_its_diagram_shows_a_planted_bug(tmp_path):
     first, second = (run("one_page.py", tmp_path).stdout for _ in range(2))
     assert first and first == second
     shutil.copy(ROOT / "demos/one_page.py", tmp_path)
     write(tmp_path, {"lecture.py": example("y = a * a + 2 * a + 1")})
     assert python("lecture.py", cwd=tmp_path).stdout == "8.0\n"
-    assert "<svg" in (tmp_path / "graph.svg").read_text("utf-8")
+    assert "but .grad" not in (tmp_path / "graph.svg").read_text("utf-8")
+    engine = (tmp_path / "one_page.py").read_text("utf-8")
+    write(tmp_path, {"one_page.py": engine.replace("x.grad +=", "x.grad =")})
+    assert python("lecture.py", cwd=tmp_path).stdout == "3.0\n"
+    assert "grad 8, but .grad is 3" in (tmp_path / "graph.svg").read_text("utf-8")
 
 
 @slow
