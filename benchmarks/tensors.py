@@ -12,7 +12,8 @@ import os
 import subprocess
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -109,15 +110,19 @@ def build(engine: str, sizes: list[int], activation: str, X: Any, y: Any) -> tup
     return pytorch(sizes, activation, **options), torch.from_numpy(X), torch.from_numpy(y)
 
 
-def time_step(engine: str, net: str, activation: str) -> float:
-    shape, batch = net.split()
-    sizes = [int(n) for n in shape.split("-")]
-    calls = 100 if sizes[0] > 100 else 2000
+def random_task(net: str) -> tuple[list[int], Any, Any]:
+    """Return the layer sizes that an entry of NETS gives, and a batch of random data for them."""
+    *sizes, batch = map(int, net.replace("-", " ").split())
     rng = np.random.default_rng(0)
-    X, y = rng.normal(size=(int(batch), sizes[0])), rng.integers(sizes[-1], size=int(batch))
+    return sizes, rng.normal(size=(batch, sizes[0])), rng.integers(sizes[-1], size=batch)
+
+
+def time_step(engine: str, net: str, activation: str) -> float:
+    sizes, X, y = random_task(net)
+    batch, calls = len(X), 100 if sizes[0] > 100 else 2000
     if engine == "scikit-learn":
         X, y = np.tile(X, (20, 1)), np.tile(y, 20)
-        fit = lambda: scikit_learn(sizes, activation, X, y, int(batch), calls // 20)  # noqa: E731
+        fit = lambda: scikit_learn(sizes, activation, X, y, batch, calls // 20)  # noqa: E731
         return seconds_per_call(fit, 1, warm_up=1) / calls
     step, X, y = build(engine, sizes, activation, X, y)
     return seconds_per_call(lambda: step(X, y), calls, warm_up=20)
@@ -138,14 +143,21 @@ def report_own_models() -> None:
     """Check that both libraries compute the same losses, then time them in turns."""
     from own_models import training_step
 
+    def row(name: str, steps: Sequence[Callable[[], object]]) -> None:
+        ours, theirs, ratio = take_turns(steps)
+        print(f"{name} | {ours * 1e6:.0f} | {theirs * 1e6:.0f} | {ratio:.2f}", flush=True)
+
     print("µs per step on one thread | ours | PyTorch | PyTorch's time / ours")
     for line in OWN:
         name, *sizes = line.split()
         steps = [training_step(engine, name, *map(int, sizes)) for engine in ("ours", "PyTorch")]
         for _ in range(3):
             assert abs(steps[0]() - steps[1]()) < 1e-9
-        ours, theirs, ratio = take_turns(steps)
-        print(f"{line} | {ours * 1e6:.0f} | {theirs * 1e6:.0f} | {ratio:.2f}", flush=True)
+        row(line, steps)
+    # PyTorch does better on a wide MLP here than in a process of its own, so we time that too.
+    layers, X, y = random_task(NETS[-1])
+    built = [build(engine, layers, "tanh", X, y) for engine in ("ours", "PyTorch")]
+    row(f"{NETS[-1]} tanh", [partial(step, X, y) for step, X, y in built])
 
 
 def report(threads: int) -> None:

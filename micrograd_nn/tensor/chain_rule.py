@@ -26,7 +26,7 @@ import numpy as np
 
 from ..graph import N
 from ..value import Node
-from . import own_operations
+from . import own_operations, quick
 from .arrays import Array, Shape
 from .shapes import Patch, unbroadcast
 
@@ -66,5 +66,5 @@ def times(slope: Any, grad: Array, shape: Shape) -> Any:
 def slopes(node: Node) -> Any:
     """Return one slope for each input of a Tensor, using the `slopes` formula of its operation."""
     if node.op.is_built_in:
-        return node.op.differentiate(node.y, node.operands)
+        return quick.differentiate(node.op, node.y, node.operands)  # read as op.differentiate
     return own_operations.slopes(node)  # the same call for a custom operation, on copies

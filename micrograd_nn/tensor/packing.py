@@ -2,22 +2,23 @@
 
 An update is elementwise, so we can group the entries in any way. Many small arrays are slow because
 each NumPy call has a fixed cost, and one huge array is slow because it does not fit in the CPU
-cache. So we concatenate the small parameters, and then split all arrays into pieces of the same
-size.
+cache. So we concatenate the small parameters, and then split all arrays into equal pieces.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 
+from ..support.own_code import is_ours
 from .arrays import Array, first_fault, is_finite
 from .tensor import Tensor
 
-PIECE = 8192  # entries
+PIECE = 8192  # entries; a pickled optimizer stores its state in pieces of this size
 
 Memory = Sequence[Array]
-Update = Callable[..., Memory]
+Update = Any  # a method of the optimizer, which takes w, g and their state
 
 
 @np.errstate(all="ignore")
@@ -51,7 +52,8 @@ def move(params: list[Tensor], update: Update, memory: list[Memory]) -> list[Mem
 
 
 def _checked(update: Update, w: Array, g: Array, memory: Memory) -> Memory:
-    results = update(w.copy(), g.copy(), memory)  # a custom update may modify them in place
+    is_custom = not is_ours(update.__self__.update)  # a custom update may modify w and g in place
+    results: Memory = update(w.copy(), g.copy(), memory) if is_custom else update(w, g, memory)
     for result in (results[0], results[-1]):  # an overflow of g² shows only in Adam's v
         if not is_finite(result):
             weight, gradient, *kept = first_fault(result, [w, g, *memory])

@@ -1,16 +1,38 @@
-"""Faster versions of some NumPy functions. Each docstring gives the equivalent NumPy expression.
+"""Shortcuts for speed. Each docstring starts with the plain expression that it is equivalent to.
 
 NumPy has a fixed cost for each row or matrix that it loops over, and we often have many small ones.
-A single large matrix product avoids that cost. There is no calculus in this file.
+A single large matrix product avoids that cost. Functions such as tanh and cosh are slow on many
+processors, so we also call them as little as we can. You do not need to read this file.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 from math import prod
 from typing import Any
 
 import numpy as np
 
+from .. import ops
 from .arrays import Array, Axis
+
+TEXTBOOK_SLOPES: dict[ops.Op, Callable[[Array], Array]] = {
+    ops.tanh: lambda y: 1.0 - y * y,
+    ops.sigmoid: lambda y: y * (1.0 - y),
+}
+
+
+def differentiate(op: ops.Op, y: Array, operands: tuple[Any, ...]) -> Any:
+    """op.differentiate(y, operands). The textbook's slopes need only y, and no exponential."""
+    if op not in TEXTBOOK_SLOPES or not y.ndim:
+        return op.differentiate(y, operands)
+    slope = TEXTBOOK_SLOPES[op](y)
+    is_saturated = slope < 0.004  # here, the rounding error of y would cost the slope its digits
+    if count := np.count_nonzero(is_saturated):
+        if count > y.size / 4:  # selecting that many entries takes longer than it saves
+            return op.differentiate(y, operands)
+        where = np.flatnonzero(is_saturated)
+        slope.put(where, *op.slopes(y.take(where), operands[0].take(where)))
+    return (slope,)
 
 
 def matmul(a: Array, b: Array) -> Any:
@@ -19,7 +41,7 @@ def matmul(a: Array, b: Array) -> Any:
         return a.dot(b)
     if a.ndim < 2 or b.ndim != 2 or not a.size:
         return a @ b
-    return rows(a).dot(b).reshape(*a.shape[:-1], b.shape[1])
+    return (rows(a) @ b).reshape(*a.shape[:-1], b.shape[1])
 
 
 def rows(x: Array) -> Array:
