@@ -39,7 +39,7 @@ def convert(x: Any) -> float:
         advice = NOT_ONE if is_many else ""
         if hasattr(x, "backward"):
             advice = NOT_PLAIN if isinstance(x, BaseNode) else NOT_OURS
-        raise TypeError(f"Expected a real number, not the {type(x).__name__} {x!r:.40}.{advice}")
+        raise TypeError(f"Expected a real number, not the {type(x).__name__} {x!r:.64}.{advice}")
     number = float(x.tolist() if hasattr(x, "mask") else x)  # a masked entry is None
     if not isfinite(number):
         advice = " For a mask, use -1e9." if number == -inf else ""

@@ -10,7 +10,7 @@ True
 from typing import Any
 
 from ..ops import Op, log, log1p, sigmoid, softplus
-from ..support.backend import backend
+from ..support.backend import backend, is_tensor
 from ..value import Node, Value
 
 
@@ -32,7 +32,7 @@ def from_probability(p: float, t: float) -> float:
 def input_of(y: object, op: Op) -> Any:
     """Return z if y was computed as op(z) and neither `.data` has changed since, or else None."""
     if not isinstance(y, Value):
-        return backend().origins.input_of(y, op) if isinstance(y, Node) else None
+        return backend.origins.input_of(y, op) if is_tensor(y) else None
     is_true = y.op is op and (y.inputs[0].data, y.data) == (y.operands[0], y.y)
     return y.inputs[0] if is_true else None
 

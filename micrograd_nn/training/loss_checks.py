@@ -79,7 +79,7 @@ def check_classes(classes: object, n: int) -> None:
 
 def _read(batch: object, name: str, on_arrays: bool) -> Any:
     if on_arrays:
-        return batch if isinstance(batch, Node) else backend().arrays.as_array(batch, name)
+        return batch if isinstance(batch, Node) else backend.arrays.as_array(batch, name)
     return read(batch, name, lambda x: x if isinstance(x, Node) else as_float(x))
 
 

@@ -126,7 +126,7 @@ def _title(node: N, names: Mapping[N, str]) -> str:
         return f"{names[node]} = w·x {'+' if bias_sign(node) > 0 else '−'} b"
     if node.op is nn.inner_product:
         return f"{names[node]} = w·x"
-    if not isinstance(node, Value) and node.op is backend().shapes.affine:
+    if not isinstance(node, Value) and node.op is backend.shapes.affine:
         A, x, b = ("x" if x.is_constant else names[x] for x in node.inputs)
         return f"{names[node]} = {A} {x} {'+' if node.operands[3] > 0 else '−'} {b}"
     return formula(node, names) if node.inputs else names[node]

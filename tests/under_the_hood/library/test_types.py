@@ -6,6 +6,7 @@ PROGRAM = """
 from typing import assert_type
 
 from micrograd_nn import MLP, SGD, Model, Neuron, Value, dot, fit, maximum, mse, tanh
+from micrograd_nn.support.backend import backend
 from micrograd_nn.tensor import Tensor, TensorLayer, TensorMLP, TensorModel, stack
 
 v, t = Value(1), Tensor([1, 2])
@@ -40,6 +41,7 @@ class MineOnTensors(TensorModel):
 for model in (Mine(), MineOnTensors()):
     fit(model, [1], [1], loss=mse, optimizer=SGD(model.parameters(), 0.1), epochs=1)
 MLP(2, 4)  # type: ignore[arg-type]
+backend.packing.mvoe  # type: ignore[attr-defined]
 """
 
 
