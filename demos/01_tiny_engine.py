@@ -238,7 +238,7 @@ for step in range(31):
 # memory, in `demos/exercises/03_topological_order.py` and `demos/exercises/04_backward.py`.
 #
 # Then run `demos/one_page.py`, and read it from the line `Activation = …` to the end. Finish with
-# item 5 above.
+# item 5 of lesson 1's "Try it".
 #
 # That is the end of the afternoon, the first part of the course. The next part, the weekend, starts
 # with lesson 2, `demos/02_chain_rule.py`, which also explains how to install the library that it

@@ -28,8 +28,10 @@ def test_five_nand_gates_make_a_half_adder_in_whatever_order_they_are_listed():
 
 
 def test_an_mlp_is_a_special_case_of_a_network():
-    model = MLP(2, [3, 2], seed=0)
-    assert Network.from_mlp(model).predict(BITS) == model.predict(BITS)
+    phi = [([[1, 2], [3, -4]], [0.5, -1]), ([[5, 6]], [7])]
+    for sign in (-1, +1):
+        model = MLP.from_matrices(phi, "tanh", bias_sign=sign)
+        assert Network.from_mlp(model).predict(BITS) == model.predict(BITS)
 
 
 def test_an_edge_on_a_cycle_carries_the_value_from_the_previous_time_step():

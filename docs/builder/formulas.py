@@ -29,7 +29,7 @@ PART = re.compile(
 SYMBOLS = {
     "−": "-", "-": "-", "′": "'", "·": r"\cdot ", "×": r"\times ", "…": r"\ldots ",
     "≈": r"\approx ", "≠": r"\ne ", "≤": r"\le ", "≥": r"\ge ", "←": r"\leftarrow ", "→": r"\to ",
-    "∂": r"\partial ", "Φ": r"\Phi ", "Σ": r"\sum ",
+    "∂": r"\partial ", "Φ": r"\Phi ", "Σ": r"\sum ", "⊙": r"\odot ",
     "{": r"\{", "}": r"\}", "\\": r"\backslash ", "$": r"\$",
 }  # fmt: skip
 

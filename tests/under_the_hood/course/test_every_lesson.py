@@ -13,11 +13,10 @@ from lessons import DEMOS, NUMBERS, path_of, run_once, source_of
 
 @pytest.mark.parametrize("number", NUMBERS)
 def test_its_output_is_tested_and_every_try_it_item_has_an_answer_and_a_test(number):
-    section = source_of(number).split("# ## Try it\n")[1].split("# ## ")[0]
+    section = [s for s in source_of(number).split("# ## ") if f"answers/{number}.md`" in s][-1]
     items = re.findall(r"(?m)^# (\d+)\. ", section)
     assert items and items == [str(i + 1) for i in range(len(items))]
 
-    assert f"`demos/answers/{number}.md`" in section
     answers = (DEMOS / "answers" / f"{number}.md").read_text("utf-8")
     assert re.findall(r"(?m)^(\d+)\. ", answers) == items
     assert not re.search(r"(?m)^(\d+\.)? +\d+\. ", answers), "Markdown would start an inner list"

@@ -168,6 +168,15 @@ def test_users_models_and_optimizers_pickled_by_release_0_4_open_whole():
     check_training_resumes(opened, expected)
 
 
+def test_users_models_and_optimizers_pickled_by_release_0_5_open_whole():
+    expected = [
+        (0.0037362531542577556, 4.327790178247598),
+        (0.25351913380532265, 12.380907272569404),
+        (0.001993295416663088, 0.4995171286894419),
+    ]
+    check_training_resumes(pickle.loads((MODELS / "release_0_5.pickle").read_bytes()), expected)
+
+
 def check_training_resumes(opened, expected):
     for pairs in (pickle.loads(pickle.dumps(opened)), opened):
         for (model, optimizer), figures in zip(pairs, expected, strict=True):
