@@ -10,8 +10,7 @@ product is larger than x, so it is summed over the broadcast axes:
 >>> times(np.array([1.0, 2.0, 3.0]), grad=np.ones((2, 3)), shape=(3,))
 array([2., 4., 6.])
 
-For an operation on whole arrays, such as @ or .T, the slope is a function that turns grad into the
-contribution:
+For an operation on whole arrays, such as @ or .T, the slope is a function from grad to `part`:
 
 >>> times(lambda g: g.T, grad=np.ones((2, 3)), shape=(3, 2)).shape
 (3, 2)

@@ -1,8 +1,7 @@
 """Computing the value of an operation on arrays, and finding the step that gave inf or nan.
 
 In ops.py, the *value* of an operation is written with `math`, so this file gives each operation a
-NumPy version. The *slopes* use only arithmetic and other operations, so they already work on
-arrays.
+NumPy version. The *slopes* use only arithmetic and other operations, so they work on arrays too.
 
 >>> value_of(ops.relu, [np.array([-1.0, 2.0])])
 array([0., 2.])
@@ -58,8 +57,7 @@ VALUES: dict[Op, Callable[..., Any]] = {
 }
 
 # These operations omit the slope for a constant operand. An entry of an array may be a Value rather
-# than a constant, so we apply the Python operator, which selects the right operation for each
-# entry.
+# than a constant, so we apply the Python operator, which selects the right operation for it.
 SYMBOLS: dict[Op, Callable[..., Any]] = {
     ops.constant_divisor: operator.truediv,
     ops.constant_power: operator.pow,
@@ -109,8 +107,7 @@ def each_value(op: Op, xs: Sequence[object]) -> Any:
     for x in xs:
         if isinstance(x, Node) and not isinstance(x, Value):
             ops.as_float(x)  # raises an error for a Tensor
-    # NumPy would convert dates to numbers, so we check plain arrays in the same way as for a
-    # Tensor.
+    # NumPy would convert dates to numbers, so we check plain arrays as we do for a Tensor.
     xs = [as_array(x) if isinstance(x, np.ndarray) and x.dtype != object else x for x in xs]
     return np.frompyfunc(SYMBOLS.get(op, op), len(xs), 1)(*xs)
 

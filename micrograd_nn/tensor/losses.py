@@ -35,8 +35,7 @@ def softmax(z: Tensor | Array) -> Tensor | Array:
 
 
 # The loss and its slopes share most of their computation, so both are computed first and passed in.
-# The loss is a single number, so its slope can be an array that multiplies g, rather than a
-# function.
+# The loss is a single number, so its slope need not be a function: it is an array to multiply g by.
 CROSS_ENTROPY = WholeOp(
     "cross entropy", lambda z, loss, slopes: loss, lambda y, z, loss, slopes: (slopes,)
 )
@@ -47,8 +46,7 @@ def cross_entropy(z: Tensor | Array, classes: Array) -> Tensor | float:
     """The mean of ln Σ e^zⱼ − z_k over the examples, where k is the correct class.
 
     The derivative of ln Σ e^z with respect to zⱼ is softmax(z)ⱼ, and the derivative of −z_k is −1
-    if j = k. So the gradient is the predicted probabilities minus the one-hot encoding of the
-    class.
+    if j = k. So the gradient is the predicted probabilities minus the one-hot encoded class.
     """
     numbers, N = z._numbers() if isinstance(z, Tensor) else z, classes.size
     columns = numbers.reshape(N, -1).T.copy()  # one example per column, which NumPy sums faster
