@@ -1,5 +1,5 @@
-// The build adds one script to each of JupyterLite's pages. It defines SITE, and continues with this
-// file, printing.js, saving.js and notices.js.
+// The build adds one script to each of JupyterLite's pages. It defines SITE, and continues with
+// this file, printing.js, saving.js and notices.js.
 const ROOT = new URL("../../", location).href;
 const LESSON = SITE.lessons[new URLSearchParams(location.search).get("path")];  // its page, if any
 document.documentElement.classList.toggle("lesson", Boolean(LESSON));

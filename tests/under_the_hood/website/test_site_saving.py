@@ -46,7 +46,7 @@ def test_a_name_that_is_used_twice_keeps_both_notebooks(notebook):
 def test_save_as_keeps_the_original_and_any_file_with_the_new_name(notebook):
     def save_as(name):
         notebook.page.once("dialog", lambda question: question.accept(name))
-        notebook.page.evaluate("jupyterapp.shell.currentWidget.context.saveAs()")
+        notebook.choose("File", "Save Notebook As…")
         notebook.wait_until_named(name.removesuffix(".ipynb"))
 
     notebook.type(0, "first")
