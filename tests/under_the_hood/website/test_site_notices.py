@@ -70,6 +70,7 @@ def test_a_flood_of_any_kind_is_cut_short_and_keeps_its_end(notebook):
 
 def test_a_stack_overflow_is_named_and_python_starts_again(notebook):
     for overflow in [
+        "import sys; sys.setrecursionlimit(10**6)\n"  # or Python sometimes notices in time
         "class V:\n    def __mul__(self, other): return other * self\nV() * V()",
         "class V: pass\nv = V()\nfor _ in range(10**5): w = V(); w.inputs = (v,); v = w\ndel v, w",
     ]:
