@@ -23,7 +23,7 @@ TEXTBOOK_SLOPES: dict[ops.Op, Callable[[Array], Array]] = {
 
 def differentiate(op: ops.Op, y: Array, operands: tuple[Any, ...]) -> Any:
     """op.differentiate(y, operands). The textbook's slopes need only y, and no exponential."""
-    if op not in TEXTBOOK_SLOPES or not y.ndim:
+    if op not in TEXTBOOK_SLOPES or y.size < 4096:  # on a small array, extra calls cost more
         return op.differentiate(y, operands)
     slope = TEXTBOOK_SLOPES[op](y)
     is_saturated = slope < 0.004  # here, the rounding error of y would cost the slope its digits

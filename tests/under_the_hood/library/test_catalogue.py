@@ -88,18 +88,18 @@ def test_derivatives_up_to_the_fourth_match_mpmath(text):
 
 @pytest.mark.parametrize("name", ["sigmoid", "tanh", "softplus"])
 def test_values_and_slopes_keep_twelve_digits_near_0_and_in_saturation(name):
-    """On arrays, the slope of tanh changes its formula at 3.453, and that of sigmoid at 5.513."""
+    """In a large array, the slope changes its formula at 3.453 (tanh) or at 5.513 (sigmoid)."""
     zs = np.outer([-1, 1], [1e-9, 1e-3, 3.45, 3.46, 5.51, 5.52, 6.5, 8, 12, 19.5, 36.5, 100])
     truth = [[exact(f"{name}(a)", (z, 1), (n, 0)) for z in zs.flat] for n in (0, 1)]
     f, results = getattr(nn, name), []
-    for zeros in (0, 10):  # rows that make the saturated entries many or few
-        x = Tensor(np.pad(zs, [(0, zeros), (0, 0)]).T)
+    for rows, filler in [(339, 0), (340, 0), (340, 50)]:  # around 4,096 entries; mostly saturated
+        x = Tensor(np.pad(zs, [(0, rows), (0, 0)], constant_values=filler).T)
         f(x.T).sum().backward()  # .T stores the entries in another order
         results.append([f(x.T).data[:2].ravel(), x.grad.T[:2].ravel()])
     for xs in ([*map(Value, zs.flat)], [*map(Tensor, zs.flat)]):
         sum(map(f, xs)).backward()
         results.append([[f(x).data for x in xs], [x.grad for x in xs]])
-    assert np.array(results) == approx(np.array([truth] * 4), rel=1e-12, abs=0)
+    assert np.array(results) == approx(np.array([truth] * 5), rel=1e-12, abs=0)
 
 
 @pytest.mark.parametrize("z", [-60, 60])
