@@ -26,7 +26,7 @@ def differentiate(op: ops.Op, y: Array, operands: tuple[Any, ...]) -> Any:
     if op not in TEXTBOOK_SLOPES or y.size < 4096:  # on a small array, extra calls cost more
         return op.differentiate(y, operands)
     slope = TEXTBOOK_SLOPES[op](y)
-    is_saturated = slope < 0.004  # here, the rounding error of y would cost the slope its digits
+    is_saturated = slope < 0.001  # here, the rounding error of y would cost the slope its digits
     if count := np.count_nonzero(is_saturated):
         if count > y.size / 4:  # selecting that many entries takes longer than it saves
             return op.differentiate(y, operands)

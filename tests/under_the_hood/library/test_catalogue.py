@@ -88,8 +88,8 @@ def test_derivatives_up_to_the_fourth_match_mpmath(text):
 
 @pytest.mark.parametrize("name", ["sigmoid", "tanh", "softplus"])
 def test_values_and_slopes_keep_twelve_digits_near_0_and_in_saturation(name):
-    """In a large array, the slope changes its formula at 3.453 (tanh) or at 5.513 (sigmoid)."""
-    zs = np.outer([-1, 1], [1e-9, 1e-3, 3.45, 3.46, 5.51, 5.52, 6.5, 8, 12, 19.5, 36.5, 100])
+    """In a large array, the slope changes its formula at 4.147 (tanh) or at 6.906 (sigmoid)."""
+    zs = np.outer([-1, 1], [1e-9, 1e-3, 4.14, 4.15, 5.5, 6.9, 6.91, 8, 12, 19.5, 36.5, 100])
     truth = [[exact(f"{name}(a)", (z, 1), (n, 0)) for z in zs.flat] for n in (0, 1)]
     f, results = getattr(nn, name), []
     for rows, filler in [(339, 0), (340, 0), (340, 50)]:  # around 4,096 entries; mostly saturated
