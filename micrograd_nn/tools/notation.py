@@ -54,7 +54,7 @@ def notes(nodes: Collection[N], names: Mapping[N, str]) -> list[str]:
     """Return the notes about these nodes and the operations that made them, without duplicates."""
     inputs = {y: [names.get(x) or constant(x) for x in y.inputs] for y in nodes if y.op in NOTES}
     found = [note.format(*xs) for y, xs in inputs.items() for note in NOTES[y.op].split("\n")]
-    repeats = [x for y in nodes for x in y.inputs if x.label and names[x] != x.label]
+    repeats = [x for y in nodes for x in y.inputs if x.label and names.get(x, x.label) != x.label]
     found += [REPEATED.format(x.label, names[x]) for x in repeats[:1]]
     return list(dict.fromkeys(found))
 
@@ -99,7 +99,7 @@ def name_nodes(nodes: Sequence[N]) -> dict[N, str]:
         elif node is nodes[-1] and "y" not in labels:
             name = "y"
         elif isinstance(node, Unnamed):
-            names[node] = number(node.data)
+            names[node] = constant(node)
             continue
         else:
             letter = "x" if not node.inputs else "z" if node.op in NEURON_SUMS else "v"
@@ -129,12 +129,13 @@ def formula(node: N, names: Mapping[N, str]) -> str:
     return f"{names[node]} = {_expression(node, xs)}"
 
 
-def worked(node: Value) -> str:
-    """Write the node's calculation with numbers instead of names, such as '2 * 3 = 6'."""
+def worked(node: Value, names: Mapping[Value, str]) -> str:
+    """Write the node's formula and then its calculation, such as 'y = a * 3 = 2 * 3 = 6'."""
     xs = _numbers(node)
     if node.op is bce_of_sigmoid:  # show sigmoid(z), because p may have been rounded to 0 or 1
         xs[0] = f"sigmoid({xs[1]})"
-    return f"{_expression(node, xs)} = {number(node.y)}"
+    with_names, with_numbers = formula(node, names), f" = {_expression(node, xs)}"
+    return f"{with_names.removesuffix(with_numbers)}{with_numbers} = {number(node.y)}"
 
 
 def bias_sign(z: Node) -> int:

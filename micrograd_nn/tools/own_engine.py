@@ -17,6 +17,7 @@ from ..support.tables import as_list
 from ..value import Value
 
 KNOWN = {op.name: op.value for op in vars(ops).values() if isinstance(op, Op)}
+POWER = r"\*\* ?(-?\d+\.?\d*(e[-+]\d+)?)"  # the name of a power holds its exponent, as in "** 2"
 
 
 class Unnamed(Value):
@@ -57,32 +58,38 @@ def _copy(node: Any, inputs: list[Value]) -> Value:
         )
     y, label = as_float(node.data), str(getattr(node, "label", ""))
     if inputs:
-        operands = tuple(x.data for x in inputs)
-        op = Op(name, _formula(name, operands, y), lambda *_: slopes)
-        copy = Value(y, label, op, tuple(inputs), operands)
+        op = Op(name, _formula(name, inputs, y), lambda *_: slopes)
+        copy = Value(y, label, op, tuple(inputs), tuple(x.data for x in inputs))
     else:
         copy = Value(y, label) if label else Unnamed(y)
     copy.grad = node.grad
     return copy
 
 
-def _formula(name: str, operands: tuple[float, ...], y: float) -> Callable[..., Any]:
+def _formula(name: str, inputs: list[Value], y: float) -> Callable[..., Any]:
     """Return the formula that goes with an operation's name, after checking that it gives y.
 
-    This engine does not store its operands, so they may have changed since y was computed.
+    This engine does not store its operands, so a leaf may have been updated since y was computed.
     """
-    exponent = re.fullmatch(r"\*\* (-?[\d.]+(e[-+]\d+)?)", name)
-    formula = (lambda x: ops.power(x, float(exponent[1]))) if exponent else KNOWN.get(name)
+    operands, exponent = [x.data for x in inputs], re.fullmatch(POWER, name)
+    formula = (lambda x: ops.power(x, float(exponent[1]))) if exponent else KNOWN.get(name.lower())
+    if formula is None:
+        return lambda *_: y
     try:
-        result = formula(*operands) if formula else y
+        result = formula(*operands)
     except TypeError:  # a known name with another number of inputs, such as "-" for −x
-        formula, result = None, y
+        return lambda *_: y
     except (ArithmeticError, ValueError):
         result = nan
-    if not isclose(result, y, rel_tol=1e-5, abs_tol=1e-15):
-        raise ValueError(
-            f"The graph says that {describe(name, operands)} is {y}, which is false. If you have "
-            "updated the weights since the forward pass, the graph is out of date, so run the "
-            "forward pass again. Otherwise, check the formula and the name of this operation."
-        )
-    return formula or (lambda *_: y)
+    if isclose(result, y, abs_tol=1e-15):
+        return formula
+    # A student's own function may differ a little from ours on purpose, as log(p + 1e-7) does.
+    is_exact = exponent or name in ("+", "-", "*", "tanh")
+    is_near = not is_exact and isclose(result, y, rel_tol=1e-3, abs_tol=1e-6)
+    if is_near or all(x.inputs for x in inputs):
+        return lambda *_: y
+    raise ValueError(
+        f"The graph says that {describe(name, operands)} is {y}, which is false. If you have "
+        "updated the weights since the forward pass, the graph is out of date, so run the forward "
+        "pass again. Otherwise, correct this operation's formula, or give it another name."
+    )

@@ -240,11 +240,18 @@ def test_a_misuse_of_g_is_found_at_the_end_of_the_domain():
         assert verdict(lambda w, op=op: op(A * w).sum(), np.ones(1)) == expected
 
 
-@pytest.mark.parametrize("rate", [0.02, 0.5])
-def test_dropout_that_is_seeded_inside_f_is_not_blamed(rate):
+@pytest.mark.parametrize("seed", range(4))
+def test_the_crowded_kinks_of_a_long_sort_are_not_blamed_on_g(seed):
+    A = np.random.default_rng(seed).normal(size=10_000)
+    sort = whole_op("A[A.argsort()]", "g[A.argsort().argsort()]", None)
+    gradcheck(lambda w: sort(A * w).sum(), np.array([1.3]))
+
+
+@pytest.mark.parametrize(("rate", "noise"), [(0.02, 0), (0.5, 0), (0, 0.1)])
+def test_dropout_or_noise_that_is_seeded_inside_f_is_not_blamed(rate, noise):
     def drop(A):
         state["mask"] = state["rng"].random(A.shape) > rate
-        return A * state["mask"]
+        return A * state["mask"] + state["rng"].normal(0, noise, A.shape)
 
     def f(A):
         state["rng"] = np.random.default_rng(state["seed"])

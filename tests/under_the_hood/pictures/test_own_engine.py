@@ -40,7 +40,7 @@ def test_a_power_shows_its_exponent_and_an_added_operation_its_slope():
 @pytest.mark.parametrize("show", [draw, explain, step_through])
 @pytest.mark.parametrize(
     "formula",
-    ["(w * 2 - 1) ** 2", "w + 1", "1 - w", "w**2", "1 / w", "w.tanh()", "named(w, 'exp', 20.0855)"],
+    ["(w * 2 - 1) ** 2", "w + 1", "1 - w", "w**2", "1 / w", "w.tanh()", "named(w, 'ReLU', 3)"],
 )
 def test_a_graph_whose_weights_have_been_updated_is_not_shown(show, formula):
     w = Value(3.0)
@@ -52,8 +52,15 @@ def test_a_graph_whose_weights_have_been_updated_is_not_shown(show, formula):
         show(y)
 
 
+@pytest.mark.parametrize("p", [1e-3, 0.5, 0.995, 1])
+def test_a_function_that_differs_from_the_librarys_on_purpose_is_shown(p):
+    log = Value(math.log(p + 1e-7), (Value(p),), (1 / p,), "log")
+    leaky = Value(0.1 * log.data, (log,), (0.1,), "relu")
+    assert explain(leaky).steps[-1].total == pytest.approx(0.1 / p)
+
+
 def test_a_leaf_without_a_label_is_shown_by_its_number_with_enough_digits():
-    assert "y = 1.00001 - 1 = 1.00001 - 1 = 1e-05" in "".join(captions(Value(1.00001) - 1))
+    assert "y = 1.00001 - 1 = 1e-05" in "".join(captions(Value(1.00001) - 1))
     a = Value(3.0, label="a")
     table = str(explain(2 * a + 2 + Value(-3.0, (a,), (-1,), "-")))
     assert "v1 = a * 2" in table and "v2 = v1 + 2" in table and "#" not in table
