@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from micrograd_nn import Value, exp, grad, log, maximum, sqrt
+from micrograd_nn import Value, dot, exp, grad, log, maximum, minimum, sqrt
 from micrograd_nn.tensor import Tensor
 
 
@@ -14,6 +14,7 @@ from micrograd_nn.tensor import Tensor
     [
         (lambda x: 1 / x, 0, ZeroDivisionError, "1.0 / 0.0"),
         (lambda x: x / x, 0, ZeroDivisionError, "0.0 / 0.0"),
+        (lambda x: x / 0, 1e-6, ZeroDivisionError, "1e-06 / 0.0"),
         (lambda x: x**-1, 0, ZeroDivisionError, "0.0 ** (-1.0)"),
         (log, 0, ValueError, "log(0.0)"),
         (sqrt, -1, ValueError, "sqrt(-1.0)"),
@@ -39,8 +40,9 @@ def test_a_forward_error_names_the_operation_and_its_operands(node, f, x, error,
         (lambda x: (-2) ** x, 2, ValueError, "no slope"),
         (lambda x: 0**x, 2, ValueError, "no slope"),
         (lambda x: 1 / x, 1e-200, OverflowError, "1.0 / 1e-200"),
-        (lambda x: x * 1e200 * 1e200, 1e-300, OverflowError, "1e+200"),
+        (lambda x: x * 1e200 * 1e200, 1e-300, OverflowError, "* 1e+200"),
         (lambda x: x * 1e308 + x * 1e308, 0, OverflowError, "too large"),
+        (lambda x: x**x, -2, ValueError, "**"),
     ],
 )
 def test_a_backward_error_names_the_step_and_changes_no_gradient(node, f, x, error, words):
@@ -55,24 +57,9 @@ def test_a_backward_error_names_the_step_and_changes_no_gradient(node, f, x, err
 
 
 EDGES = [0.0, 1.0, -1.0, 0.5, -2.0, 1e-170, 5e-324, 1e170, -1e308, 1e308, 710.0, -746.0]
-
-
-FORMULAS = [
-    "a + b",
-    "a * b",
-    "a / b",
-    "a ** b",
-    "a ** 2",
-    "a ** -0.5",
-    "2 ** a",
-    "abs(a)",
-    "maximum(a, b)",
-]
-
-
-FORMULAS += [
-    f"a.{name}()" for name in ["exp", "log", "sqrt", "tanh", "sigmoid", "softplus", "relu"]
-]
+FORMULAS = ["a + b", "a * b", "a / b", "a ** b", "maximum(a, b)"]
+FORMULAS += ["a ** 2", "a ** -0.5", "2 ** a", "abs(a)", "a.exp()", "a.log()", "a.sqrt()"]
+FORMULAS += ["a.tanh()", "a.sigmoid()", "a.softplus()", "a.relu()"]
 
 
 @pytest.mark.parametrize("text", FORMULAS)
@@ -116,15 +103,33 @@ def test_the_slope_of_a_constant_raises_no_error(node):
         assert x.grad == slope == grad(f)(at)
 
 
-def test_kinks_have_slope_zero(node):
-    x = node(0)
-    (abs(x) + x.relu()).backward()
-    assert x.grad == 0
+def test_kinks_have_slope_zero_and_a_tie_splits_the_gradient(node):
+    x, y = node(0), node(0)
+    (abs(x) + 10 * x.relu() + 100 * minimum(x, y)).backward()
+    assert x.grad == y.grad == 50
 
 
-def test_nan_put_into_data_is_reported_by_the_next_operation(node):
+def test_an_accumulated_gradient_that_overflows_changes_no_gradient(node):
+    first, x = node(0), node(0)
+    y = first + x * 1e308
+    y.backward()
+    with pytest.raises(OverflowError):
+        y.backward()
+    assert (first.grad, x.grad) == (1, 1e308)
+
+
+def test_a_sum_of_products_that_overflows_both_ways_is_an_overflow():
+    with pytest.raises(OverflowError, match="dot"):
+        dot([Value(1e200), 1e200], [1e200, -1e200])
+
+
+def test_a_nan_or_a_node_put_into_data_is_reported_by_the_next_operation(node):
     x = node(1)
     x.data = x.data * math.nan
     for f in (exp, lambda x: x.relu(), lambda x: x + 1):
         with pytest.raises(ValueError, match="nan"):
             f(x)
+    x = Value(1)
+    x.data = Value(2)
+    with pytest.raises(TypeError, match=r"p\.data = "):
+        x + 1

@@ -1,12 +1,12 @@
 """The backward pass matches the recorded forward pass, even after edits or repeated calls."""
 
-import gc
 import tracemalloc
+import weakref
 
 import numpy as np
 import pytest
 
-from micrograd_nn import SGD, Neuron, Value, exp, tanh
+from micrograd_nn import SGD, Neuron, Value, dot, exp, tanh
 from micrograd_nn.tensor import Tensor
 
 
@@ -21,12 +21,12 @@ def test_a_gradient_of_none_or_zero_counts_as_cleared(node):
         assert (w.data, w.grad) == (3, 6)
 
 
-def test_leaves_accumulate_and_inner_nodes_do_not(node):
+def test_leaves_accumulate_and_inner_nodes_and_constants_do_not(node):
     x = node(1)
     h = x * 2
     (h * 3).backward()
     (h * 4).backward()
-    assert (x.grad, h.grad) == (14, 4)
+    assert (x.grad, h.grad, h.inputs[1].grad) == (14, 4, 0)
 
 
 def test_editing_data_after_the_forward_pass_changes_no_gradient(node):
@@ -54,24 +54,31 @@ def test_no_two_tensors_share_a_gradient_array():
     assert (x.grad == 3).all() and (flat.grad == 1).all() and (turned.grad == 1).all()
 
 
-def test_deep_and_wide_graphs_need_no_recursion():
-    xs = [Value(1) for _ in range(50_000)]
+@pytest.mark.parametrize("depth", [5000, pytest.param(1_000_000, marks=pytest.mark.slow)])
+def test_deep_and_wide_graphs_need_no_recursion(depth):
+    xs = [Value(1) for _ in range(depth)]
     (sum(xs) + Neuron.from_weights([2] * 1024, 0, "relu")(xs[:1024])).backward()
     assert (xs[0].grad, xs[-1].grad) == (3, 1)
 
 
-def test_a_graph_holds_no_reference_cycles(node):
-    gc.collect()
+def test_a_graph_is_freed_without_the_garbage_collector(node):
     x = node(2)
     tanh(x * x + 1).backward()
+    leaf = weakref.ref(x)  # every node of the graph refers to x
     del x
-    assert gc.collect() == 0
+    assert leaf() is None
 
 
-def test_a_neuron_given_values_among_plain_numbers_sends_each_its_own_gradient():
-    neuron, x = Neuron.from_weights([2, 3, 5], 7, "identity"), Value(13)
-    neuron([11, x, 17]).backward()
-    assert [v.grad for v in [*neuron.parameters(), x]] == [11, 13, 17, -1, 3]
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_a_weighted_sum_of_values_among_plain_numbers_sends_each_its_own_gradient(sign):
+    neuron, x = Neuron.from_weights([2, 3, 5], 7, "identity", bias_sign=sign), Value(13)
+    y = neuron([11, x, 17])
+    neuron.w[1].data = x.data = 0  # the backward pass uses the numbers from the forward pass
+    y.backward()
+    assert [v.grad for v in [*neuron.parameters(), x]] == [11, 13, 17, sign, 3]
+    neuron.zero_grad()
+    (dot([4, 6, 8], neuron.w) + dot([neuron.b, 1], [9, x]) + dot([x], [10])).backward()
+    assert [v.grad for v in [*neuron.parameters(), x]] == [4, 6, 8, 9, 3 + 1 + 10]
 
 
 def test_an_array_taken_from_data_before_the_forward_pass_cannot_change_it():

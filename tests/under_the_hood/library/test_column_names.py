@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from micrograd_nn import MLP, SGD, Model, Network, Neuron, Value, fit, load, mse, save
+from micrograd_nn import SGD, Model, Network, Neuron, Value, cross_entropy, fit, load, mse, save
 from micrograd_nn.tensor import TensorMLP, verify
 
 X = pd.DataFrame({"age": [1.0, 2, 3, 4], "bmi": [0.0, 1, 0, 2]})
@@ -27,6 +27,7 @@ def train(model, X=X, y=Y):
         (SWAPPED, r"another order.*X\[\['age', 'bmi'\]\]"),
         (X.rename(columns={"bmi": "bp"}), r"lack \['bmi'\] and also include \['bp'\].*reindex"),
         (X.assign(extra=1), r"also include \['extra'\]"),
+        (X.set_axis(["age", 1], axis=1), r"also include \['1'\]"),
         ([row for _, row in SWAPPED.iterrows()], "another order"),
         (list(SWAPPED.itertuples(index=False)), "another order"),
     ],
@@ -53,6 +54,7 @@ def test_the_same_columns_and_data_without_names_are_accepted(backend):
     for table in (X, X.to_numpy(), pd.DataFrame(X.to_numpy())):
         assert list(model.predict(table)) == list(model.predict(X.to_numpy().tolist()))
     assert len(train(backend(2, [1]), X.to_numpy()).predict(SWAPPED)) == 4
+    assert train(model, X.to_numpy()).fitted_columns == ["age", "bmi"]
 
 
 def test_a_single_column_has_a_name_as_well(backend):
@@ -87,6 +89,8 @@ def test_a_custom_model_stores_column_names_and_reads_a_row_by_position():
     assert model(X.iloc[3]) == 2
     with pytest.raises(ValueError, match="another order"):
         train(model).predict(SWAPPED)
+    with pytest.raises(ValueError, match="another order"):
+        model(next(SWAPPED.itertuples(index=False)))
 
 
 def test_a_networks_input_names_must_come_in_their_order():
@@ -106,8 +110,9 @@ def test_x_and_y_in_different_orders_raise_an_error_with_both_fixes(backend):
         lambda: train(backend(2, [1]), X, Y[::-1].to_frame()),
         lambda: verify(backend(2, [1]), shuffled, Y, mse),
         lambda: mse(shuffled.age, Y),
+        lambda: cross_entropy(shuffled, Y),
     ):
-        with pytest.raises(ValueError, match=r"new index.*y\.to_numpy\(\).*shuffled.*y\.loc\["):
+        with pytest.raises(ValueError, match=r"y\.to_numpy\(\).*y\.loc\["):
             attempt()
     by_label = train(backend(2, [1], seed=0), shuffled, Y.loc[shuffled.index])
     unrelated = train(backend(2, [1], seed=0), X.set_axis([7, 8, 9, 0]), Y)
@@ -132,14 +137,6 @@ def test_the_error_for_a_sparse_matrix_suggests_toarray(backend):
     for kind in (sparse.csr_matrix, sparse.coo_array, sparse.dok_matrix):
         with pytest.raises(TypeError, match=r"\.toarray\(\)"):
             backend(2, [1]).predict(kind(np.eye(2)))
-
-
-def test_dates_are_not_taken_for_numbers():
-    dates = pd.DataFrame({"day": pd.to_datetime(["2020-01-01"]).as_unit("ns")})
-    for model in (MLP(1, [1]), TensorMLP(1, [1])):
-        for table in (dates, dates.day, dates.to_numpy()):
-            with pytest.raises(TypeError, match="row 0"):
-                model.predict(table)
 
 
 def test_names_are_seen_in_records_and_in_rows_that_come_one_at_a_time(backend):

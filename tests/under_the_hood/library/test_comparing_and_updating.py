@@ -1,6 +1,7 @@
 """`==`, `<` and `+=` on nodes, including the misleading uses that raise an error."""
 
 import copy
+import re
 
 import numpy as np
 import pytest
@@ -8,17 +9,19 @@ import pytest
 from micrograd_nn import MLP, SGD, Neuron, Value, grad, maximum
 from micrograd_nn.tensor import Tensor
 
-SIGNS = ["+=", "-=", "*=", "/=", "**="]
 
-
-@pytest.mark.parametrize("sign", SIGNS)
-def test_an_update_without_data_is_rejected_on_a_hand_made_leaf(node, sign):
-    trained, held = node(2), node(2)
+@pytest.mark.parametrize("sign", ["+=", "-=", "*=", "/=", "**="])
+def test_augmented_assignment_makes_a_new_node_but_is_rejected_on_a_weight(node, backend, sign):
+    trained, held, x = node(2), node(2), node(6)
     (trained * 0).backward()
     SGD([held], 0.1)
-    for p in (trained, held):
-        with pytest.raises(TypeError, match=r"p\.data"):
-            exec(f"p {sign} 0.5", {"p": p})
+    copied = copy.deepcopy(backend(1, [1])).parameters()[0]
+    for p, step in [(trained, 0.5), (held, 0.5), (held, x), (copied, 0.5)]:
+        with pytest.raises(TypeError, match=rf"p\.data {re.escape(sign)}"):
+            exec(f"p {sign} step", {"p": p, "step": step})
+    names = {"x": x}
+    exec(f"x {sign} 2", names)
+    assert names["x"] == eval(f"6 {sign[:-1]} 2") and names["x"].inputs[0] is x and x == 6
 
 
 def test_sums_that_start_from_a_leaf_still_work(node):
@@ -29,22 +32,17 @@ def test_sums_that_start_from_a_leaf_still_work(node):
         total += 1
         count += 1
         (total * count).backward()
-    assert (total, x.grad) == (4, 2)
+    total -= 1  # a result is not a weight, even after a backward pass
+    assert (total, x.grad) == (3, 2)
 
 
-@pytest.mark.parametrize("sign", ["+=", "-=", "*=", "/=", "**="])
-def test_augmented_assignment_rebinds_but_is_rejected_on_a_parameter(backend, sign):
-    names = {"p": copy.deepcopy(backend(1, [1])).parameters()[0], "x": Value(6)}
-    with pytest.raises(TypeError, match=r"p\.data"):
-        exec(f"p {sign} 2", names)
-    exec(f"x {sign} 2", names)
-    assert names["x"] == eval(f"6 {sign[:-1]} 2")
-
-
-def test_nodes_compare_by_data_and_hash_by_identity(node):
-    a, b = node(1), node(1)
-    assert a == b == 1 and a <= b < 2 and a >= b > 0 and a != 2 and not node(0)
-    assert len({a, b}) == 2
+@pytest.mark.parametrize("sign", ["==", "!=", "<", "<=", ">", ">="])
+def test_nodes_compare_by_data_and_hash_by_identity(node, sign):
+    compare = eval(f"lambda a, b: a {sign} b")
+    for x in (-1, 0, 1):
+        a, b = node(x), node(0)
+        assert compare(a, b) == compare(a, 0) == compare(x, b) == compare(x, 0)
+        assert len({a, b}) == 2 and bool(a) == bool(x)
 
 
 def test_an_array_plus_equals_a_tensor_is_a_tensor():
@@ -69,7 +67,8 @@ def test_parameters_can_be_compared_where_the_meaning_is_clear():
     A, B, one, other = Tensor([1, 2]), Tensor([1, 3]), Tensor([0]), Tensor([0])
     SGD([a, b, c], 0), SGD([A, B, one, other], 0)
     assert a in [b, a] and a == a == 1 and a != b and a <= c and (A == B).tolist() == [True, False]
-    with pytest.raises(TypeError, match="unclear whether == should compare"):
+    assert a == Value(1) == c  # one side of each == is not a parameter
+    with pytest.raises(TypeError, match="set"):
         one in [other]  # noqa: B015
 
 

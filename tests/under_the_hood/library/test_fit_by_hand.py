@@ -197,13 +197,11 @@ def test_a_loss_that_wraps_mse_gets_the_data_unchanged():
 
 def test_powers_of_a_1d_x_and_a_sum_over_two_columns_are_not_ambiguous():
     cubic = model_of(TensorModel, lambda m, x: x[:, None] ** np.arange(4) @ m.w, w=Tensor([1] * 4))
-    assert cubic.predict([1, 2]).tolist() == [4, 15] and train(cubic, [1, 2], [4, 13], mse, 1) == [
-        2
-    ]
+    assert cubic.predict([1, 2]).tolist() == [4, 15]
+    assert train(cubic, [1, 2], [4, 13], mse, 1) == [2]
     two = model_of(TensorModel, lambda m, x: x * m.w, w=Tensor([1, 2]))
-    assert train(two, [[1], [2]], [[1], [1]], lambda o, t: ((o - t) ** 2).sum(-1).mean(), 1) == [
-        5.5
-    ]
+    losses = train(two, [[1], [2]], [[1], [1]], lambda o, t: ((o - t) ** 2).sum(-1).mean(), 1)
+    assert losses == [5.5]
 
 
 @pytest.mark.parametrize(
@@ -254,25 +252,20 @@ def test_accidental_broadcasting_is_detected_in_part_of_a_batch():
         train(model, np.c_[:3], [0, 2, 4], lambda o, t: mse(o, t) + (o[t > 0] - t[t > 0]).sum())
 
 
-def test_the_error_for_a_loss_that_returns_an_array_gives_the_shapes():
-    with pytest.raises(ValueError, match="one node") as caught:
-        train(MLP(1, [1]), [1, 2], [[1], [2]], lambda o, t: sum(map(operator.sub, o, np.array(t))))
-    assert "(2,) and (2, 1)" in caught.value.__notes__[0]
-
-
 def test_explicit_broadcasting_to_all_pairs_is_allowed():
     model = model_of(TensorModel, lambda m, x: m.w * x, w=Tensor(1))
     assert train(model, [[0], [1]], [2, 4], lambda o, t: (t[None, :] - o).sum(), 1) == [10]
+    assert train(model, [[0]], [2], lambda o, t: (t - o).sum(), 1) == [2]  # one row, one pair
 
 
-def test_an_error_in_a_loss_that_expects_vectors_gives_the_shapes():
-    def loss(outputs, targets):
-        return sum((o - t) ** 2 for o, t in zip(outputs, targets))
-
+@pytest.mark.parametrize(("form", "error"), [(list, TypeError), (np.array, ValueError)])
+def test_an_error_in_a_loss_that_expects_vectors_gives_the_shapes(form, error):
+    """A Value minus a list fails. A Value minus an array gives an array instead of one node."""
     model = MLP.from_matrices([([[0]], [0])], "tanh")
-    with pytest.raises(TypeError) as caught:
-        train(model, [1, 2], [[1], [2]], loss)
-    assert "(2,) and (2, 1)" in caught.value.__notes__[0] and model.parameters() == [0, 0]
+    with pytest.raises(error) as caught:
+        train(model, [1, 2], [[1], [2]], lambda o, t: sum(map(operator.sub, o, form(t))))
+    (note,) = caught.value.__notes__
+    assert "(2,) and (2, 1)" in note and model.parameters() == [0, 0]
 
 
 @pytest.mark.parametrize(("base", "leaf"), [(Model, Value), (TensorModel, Tensor)])
@@ -321,5 +314,8 @@ def test_an_error_in_a_forward_that_expects_a_column_suggests_reshape(base, forw
                 attempt(flat)
             assert "np.reshape(X, (-1, 1))" in caught.value.__notes__[0]
     column = np.reshape(X, (-1, 1))
+    with pytest.raises(ZeroDivisionError) as caught:
+        train(model, column, [[0, 0]] * 2, lambda o, t: 1 / 0)
+    assert "np.reshape" not in str(getattr(caught.value, "__notes__", ""))
     train(model, column, model.predict(column), mse)
     assert np.array_equal(model.predict(X), model.predict(column))  # as `fit` saw it

@@ -28,7 +28,14 @@ def test_bce_gives_a_sigmoids_output_its_own_gradient(node, z, t):
 
 
 @pytest.mark.parametrize(
-    ("z", "t", "loss", "slope"), [(800, 0, 800, 1), (-1e6, 1, 1e6, -1), (800, 1, 0, 0)]
+    ("z", "t", "loss", "slope"),
+    [
+        (800, 0, 800, 1),
+        (800, 1, 0, 0),
+        (-1e6, 1, 1e6, -1),
+        (720, 0.25, 540, 0.75),
+        (-720, 0.25, 180, -0.25),
+    ],
 )
 def test_bce_reaches_the_logit_even_where_the_probabilitys_gradient_is_too_large(
     node, z, t, loss, slope
@@ -40,21 +47,40 @@ def test_bce_reaches_the_logit_even_where_the_probabilitys_gradient_is_too_large
 
 
 @pytest.mark.parametrize("target", [0, 0.25, 1])
-def test_every_loss_gives_its_target_the_right_gradient(node, target):
+def test_every_form_of_bce_has_the_right_value_and_gives_its_target_a_gradient(node, target):
     """For bce it is ln((1 − p) / p), which is ln 9 at p = 0.1. The logit of 0.1 is −ln 9."""
     z = -math.log(9)
     for loss, output in [(bce, node(0.1)), (bce, sigmoid(node(z))), (nn.bce_with_logits, node(z))]:
         t = node(target)
-        loss(output, t).backward()
+        y = loss(output, t)
+        y.backward()
+        assert y.data == approx(-target * math.log(0.1) - (1 - target) * math.log(0.9))
         assert t.grad == approx(math.log(9), rel=1e-12)
     mixed = grad(lambda t: grad(lambda p: bce(p, t))(0.1))(target)
     assert mixed.data == approx(-1 / 0.9 - 1 / 0.1, rel=1e-12)
 
 
+@pytest.mark.parametrize(
+    ("loss", "output", "target", "slopes"),
+    [
+        (bce, 0.2, 0.25, [0.75 / 0.8 - 0.25 / 0.2, math.log(4)]),
+        (bce, 0, 0, [1, 0]),  # the term with ln 0 counts as 0
+        (bce, 1, 1, [-1, 0]),
+        (nn.bce_with_logits, math.log(3), 0.25, [0.75 - 0.25, -math.log(3)]),
+        (mse, 5, 2, [6, -6]),
+        (nn.hinge, 3, -1, [1, -3]),
+    ],
+)
+def test_the_slopes_for_an_output_and_its_target_match_calculus(node, loss, output, target, slopes):
+    y, t = node(output), node(target)
+    loss(y, t).backward()
+    assert np.ravel([y.grad, t.grad]) == approx(slopes)
+
+
 @pytest.mark.parametrize("loss", [bce, nn.bce_with_logits, nn.cross_entropy])
 def test_three_classes_for_one_output_point_to_cross_entropy(backend, loss):
     model = backend(1, [1], output_activation="sigmoid" if loss is bce else "identity")
-    with pytest.raises(ValueError, match="cross_entropy with one output for each class"):
+    with pytest.raises(ValueError, match=r"cross_entropy.*each class"):
         train(model, [0, 1, 2], [0, 1, 2], loss=loss)
 
 
@@ -71,20 +97,24 @@ def test_bce_finds_the_logits_behind_joined_sigmoids():
         assert bce(p, np.zeros(p.shape)) == 50
 
 
-@pytest.mark.parametrize("squash", ["softmax", "sigmoid", "tanh"])
+@pytest.mark.parametrize("squash", ["softmax", "sigmoid", "tanh", "heaviside"])
 def test_a_loss_on_logits_rejects_outputs_that_are_already_bounded(squash):
     f, z = getattr(nn, squash), [20, 0, 0]
     values = f(list(map(Value, z))) if squash == "softmax" else [f(Value(x)) for x in z]
     for p in (values, f(Tensor(z)), stack([f(Tensor(z))]).T[:, 0], list(f(Tensor(z)))):
         for attempt in (nn.cross_entropy, lambda p, k: nn.bce_with_logits(p, [1, 0, 0])):
-            with pytest.raises(ValueError, match="already been through sigmoid"):
+            with pytest.raises(ValueError, match="raw logits"):
                 attempt(p, 0)
+    with pytest.raises(ValueError, match="raw logits"):
+        nn.bce_with_logits([Value(0), values[0]], [1, 0])
 
 
 def test_logits_computed_from_a_bounded_activation_are_accepted():
     a = Value(0)
     assert nn.cross_entropy([5 * nn.tanh(a), a / 2], 0).data == approx(math.log(2))
     assert nn.cross_entropy([nn.tanh(a), a], 0).data == approx(math.log(2))
+    assert nn.cross_entropy([nn.tanh(a), 0], 0).data == approx(math.log(2))
+    assert nn.bce_with_logits([a / (a + 1), nn.relu(a)], [0, 1]).data == approx(math.log(2))
     assert nn.bce(nn.softmax([a, a]), [0, 1]).data == approx(math.log(2))
 
 
@@ -99,6 +129,8 @@ def test_cross_entropy_takes_sequences_on_both_backends():
     z, k = np.log([[[1, 3], [1, 1]], [[1, 7], [3, 1]]]), [[1, 0], [0, 1]]
     truth = -math.log(3 / 4 * 1 / 2 * 1 / 8 * 1 / 4) / 4
     assert nn.cross_entropy(z.tolist(), k) == approx(truth) == nn.cross_entropy(Tensor(z), k).item()
+    assert nn.cross_entropy(z[0].tolist(), [Value(1), Value(0)]) == approx(math.log(8 / 3) / 2)
+    assert nn.softmax(z.tolist())[1] == [approx([1 / 8, 7 / 8]), approx([3 / 4, 1 / 4])]
     gradcheck(lambda z: nn.cross_entropy(z, k), z)
 
 
@@ -107,15 +139,16 @@ def test_a_slice_of_joined_outputs_is_traced_to_its_own_activation():
     heads = concatenate([sigmoid(z[:, :1]), z[:, 1:]], axis=1)
     assert bce(heads[:, 0], [0]) == 40
     assert nn.bce_with_logits(heads[:, 1], [0]).item() == approx(math.log(2))
-    with pytest.raises(ValueError, match="already been through sigmoid"):
+    with pytest.raises(ValueError, match="raw logits"):
         nn.bce_with_logits(heads[:, 0], [0])
 
 
-def test_bce_uses_the_probability_it_was_given_though_the_logit_has_changed(node):
+def test_bce_uses_the_probability_it_was_given_after_an_edit_to_data(node):
     z = node(0)
-    p = sigmoid(z)
+    p, edited, target = sigmoid(z), sigmoid(node(0)), node(1)
     z.data += 5
-    assert bce(p, np.ones(np.shape(p.data))).item() == approx(math.log(2))
+    edited.data /= 2
+    assert [bce(p, target).item(), bce(edited, target).item()] == approx(np.log([2, 4]))
 
 
 @pytest.mark.parametrize("loss", [mse, nn.hinge, nn.bce, nn.bce_with_logits, nn.cross_entropy])
@@ -131,8 +164,15 @@ def test_losses_take_plain_numbers_arrays_and_single_examples():
         assert nn.cross_entropy(form([[1e308, -1e308]]), [0]) == 0
         assert nn.bce(form([0, 1]), [0, 1]) == 0
         assert nn.bce(form([1e-20]), [0]) == 1e-20
-        with pytest.raises(ValueError, match="bce_with_logits"):
-            nn.bce(form([1.5]), [1])
+        assert nn.softmax(form([-900, 900]))[1] == 1
+        for logit in (-0.5, 1.5):
+            with pytest.raises(ValueError, match=r"row 1.*bce_with_logits"):
+                nn.bce(form([0.5, logit]), [1, 1])
+        for classes in ([0], [0, 1, 0], [[1, 0], [0, 1]]):
+            with pytest.raises(ValueError, match=r"shape \(2, 2\)"):
+                nn.cross_entropy(form([[1, 2], [3, 4]]), classes)
+    with pytest.raises(TypeError, match="sigmoid"):
+        nn.softmax(1.0)
     with pytest.raises(ValueError, match="ragged at row 1"):
         mse([[1, 2], [3]], [[1, 2], [3]])
 
@@ -162,6 +202,6 @@ def test_the_only_different_shapes_that_match_are_a_column_and_a_vector(form, lo
     flat = loss(form(outputs), targets)
     assert loss(form(column), targets) == flat == loss(form(outputs), np.c_[targets])
     for a, b in [(wide, targets), (wide, np.c_[targets]), ([outputs], targets), (column, [1])]:
-        with pytest.raises(ValueError, match="never broadcasts"):
+        with pytest.raises(ValueError, match="broadcast"):
             loss(form(a), b)
     assert nn.cross_entropy(form(wide), [[0], [1], [2]]) == nn.cross_entropy(form(wide), [0, 1, 2])

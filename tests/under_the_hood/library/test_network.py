@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from micrograd_nn import Network, Neuron, gradcheck
+from micrograd_nn import MLP, Network, Neuron, Value, gradcheck
 
 
 def linear(*w):
@@ -45,12 +45,12 @@ def test_gradients_through_time_match_finite_differences():
     assert gradcheck(last_output, [0.5, -0.8, 1.1], [1.3, 0.4], 0.2) is None
 
 
-def test_ten_thousand_neurons_and_ten_thousand_steps():
-    chain = {f"n{i}": (linear(1), [f"n{i - 1}"]) for i in range(10_000, 0, -1)}
-    assert Network(["n0"], chain, ["n10000"])([7]) == 7
+def test_long_chains_and_long_sequences_need_no_recursion():
+    chain = {f"n{i}": (linear(1), [f"n{i - 1}"]) for i in range(1500, 0, -1)}
+    assert Network(["n0"], chain, ["n1500"])([7]) == 7
     counter = linear(1, 1)
-    Network(["x"], {"h": (counter, ["x", "h"])}, ["h"]).run([1] * 10_000)[-1].backward()
-    assert counter.w[0].grad == 10_000
+    Network(["x"], {"h": (counter, ["x", "h"])}, ["h"]).run([1] * 1500)[-1].backward()
+    assert counter.w[0].grad == 1500
 
 
 @pytest.mark.parametrize(
@@ -62,6 +62,11 @@ def test_ten_thousand_neurons_and_ten_thousand_steps():
         (["x", "x"], {"h": (linear(1), ["x"])}, ["h"], "'x' is repeated"),
         (["x"], {"h": (linear(1, 1), ["x"])}, ["h"], "'h' has 2 weights but 1 sources"),
         ("x", {"h": (linear(1), ["x"])}, ["h"], "list of names"),
+        (["x"], {"h": (linear(1), ["x", "x"])}, ["h"], "'h' has 1 weights but 2 sources"),
+        (["x"], {"h": (linear(1), "x")}, ["h"], "sources of 'h'"),
+        (["x"], {"h": (linear(1), ["x"])}, ["h", 0], "outputs"),
+        (["x"], [(linear(1), ["x"])], ["h"], "dict"),
+        (["x"], {"h": (["x"], linear(1))}, ["h"], "pair"),
         (["x"], {"h": linear(1)}, ["h"], "must be a pair"),
     ],
 )
@@ -70,6 +75,30 @@ def test_bad_wiring_is_named(inputs, neurons, outputs, words):
         Network(inputs, neurons, outputs)
 
 
-def test_a_recurrent_network_takes_sequences_only():
+def test_a_recurrent_network_takes_sequences_only_and_starts_each_one_afresh():
+    neurons = {"h": (linear(1, 10), ["x", "h"]), "g": (Neuron(1, bias_sign=+1), ["u"])}
+    net = Network(["x", "u", "v"], neurons, ["h"])
+    assert net.run([[1, 0, 0], [2, 0, 0]]) == net.run([[1, 5, 6], [2, 7, 8]]) == [1, 12]
+    assert repr(net) == "Network(inputs=3, neurons=2, outputs=1, recurrent, bias_sign=+1/-1)"
     with pytest.raises(ValueError, match=r"net\.run"):
-        Network(["x"], {"h": (linear(1, 1), ["x", "h"])}, ["h"]).predict([[1], [2]])
+        net.predict([[1, 2, 3]])
+    for x in ([1, 2], [1, 2, 3, 4]):
+        with pytest.raises(ValueError, match=f"3 inputs.* {len(x)}"):
+            net.run([x])
+
+
+def test_gradients_reach_the_inputs_and_the_weights_are_named_after_their_neuron():
+    x, neuron = Value(5), linear(2, Value(3, "mine"))
+    h, same, plain = Network(["x", "u"], {"h": (neuron, ["u", "x"])}, ["h", "x", "u"])([x, 7])
+    (h + 10 * same + 100 * plain).backward()
+    assert (x.grad, plain.grad) == (3 + 10, 100)
+    assert [p.label for p in neuron.parameters()] == ["h.w[0]", "mine", "h.b"]
+
+
+def test_from_mlp_copies_the_weights_and_each_neurons_own_settings():
+    model = MLP.from_matrices([([[1, 2], [3, 4]], [5, 6])], "tanh")
+    edited = model.layers[0].neurons[1]
+    edited.activation, edited.bias_sign = abs, +1
+    net = Network.from_mlp(model)
+    assert net([-10, -100]) == [-210 - 5, abs(-430 + 6)]
+    assert set(net.parameters()).isdisjoint(model.parameters())

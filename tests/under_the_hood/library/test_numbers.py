@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+import micrograd_nn as nn
 from micrograd_nn import Value, explain, tanh
 from micrograd_nn.tensor import Tensor
 
@@ -18,10 +19,9 @@ def test_a_node_takes_attributes_of_your_own(node):
     assert (p.m, p.g, p.grad) == (0.25, 0.25, 3)
 
 
-@pytest.mark.parametrize(
-    ("label", "shown"), [("a+b", "(a+b)"), ("a / b", "(a / b)"), ("-a", "(-a)"), ("w[0]", "w[0]")]
-)
-def test_a_label_that_is_a_formula_is_put_in_brackets(label, shown):
+@pytest.mark.parametrize("shown", ["(a+b)", "(a / b)", "(-a)", "(w[0]*x)", "w[0]", "1e-06"])
+def test_only_a_label_that_is_a_formula_is_put_in_brackets(shown):
+    label = shown.strip("()")
     assert f"y = {shown} * c" in str(explain(Value(1, label) * Value(2, "c")))
 
 
@@ -44,15 +44,17 @@ def test_any_real_number_becomes_a_float(node, one):
     [
         ("3", TypeError),
         (1j, TypeError),
+        (np.complex128(1j), TypeError),
         (None, TypeError),
         (math.nan, ValueError),
+        (math.inf, ValueError),
         (-math.inf, ValueError),
     ],
 )
 def test_anything_else_is_rejected(node, bad, error):
-    for attempt in (lambda: node(bad), lambda: node(1) * bad, lambda: tanh(bad)):
+    for attempt in (node, lambda x: node(1) * x, tanh, nn.heaviside, nn.Layer(1, 1)):
         with pytest.raises(error):
-            attempt()
+            attempt(bad)
 
 
 def test_numpy_scalars_neither_wrap_around_nor_cut_the_graph(node):
@@ -63,4 +65,11 @@ def test_numpy_scalars_neither_wrap_around_nor_cut_the_graph(node):
 
 
 def test_a_value_formats_as_its_number():
-    assert f"{Value(2):.2f} {Value(2, 'x')}" == "2.00 Value(2.0, label='x')"
+    assert f"{Value(2):.2f} {Value(2, 'x').detach()}" == "2.00 Value(2.0, label='x')"
+
+
+@pytest.mark.parametrize("name", ["exp", "log", "sqrt", "sin", "cos", *nn.nn.ACTIVATIONS])
+def test_a_method_applies_the_function_of_the_same_name(name):
+    function, y = getattr(nn, name), getattr(Value(2), name)()
+    assert y.op is function and function.name == name
+    assert type(y.data) is type(function(2)) is float

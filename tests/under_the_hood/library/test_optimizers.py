@@ -1,4 +1,6 @@
-"""The optimizers take the same steps as PyTorch's, and a failed step changes no parameter."""
+"""The optimizers take the steps that the manual defines, and a failed step changes nothing."""
+
+import pickle
 
 import numpy as np
 import pytest
@@ -8,6 +10,46 @@ from small_fit import X, Y
 import micrograd_nn as nn
 from micrograd_nn import MLP, SGD, Adam, Value, fit, mse
 from micrograd_nn.tensor import Tensor, TensorMLP
+from micrograd_nn.training.optimizers import Optimizer
+
+
+def sgd_step(gs, lr, momentum=0):
+    """The velocity is the sum of all gradients so far, each faded once for every later step."""
+    return lr * momentum ** np.arange(len(gs))[::-1] @ gs
+
+
+def adam_step(gs, lr=1e-3, betas=(0.9, 0.999), eps=1e-8):
+    """With their bias corrected, m and v are weighted means of all g and g² so far."""
+    ages = np.arange(len(gs))[::-1]
+    m = np.average(gs, axis=0, weights=betas[0] ** ages)
+    v = np.average(np.square(gs), axis=0, weights=betas[1] ** ages)
+    return lr * m / (np.sqrt(v) + eps)
+
+
+@pytest.mark.parametrize(
+    ("kind", "step", "settings"),
+    [
+        (SGD, sgd_step, {"lr": 0.1}),
+        (SGD, sgd_step, {"lr": 0.1, "momentum": 0.8, "weight_decay": 0.3}),
+        (Adam, adam_step, {}),
+        (Adam, adam_step, {"lr": 0.1, "betas": (0.6, 0.7), "eps": 0.01, "weight_decay": 0.3}),
+    ],
+)
+def test_steps_follow_the_formulas_through_a_schedule_and_a_checkpoint(node, kind, step, settings):
+    w, gs, settings = np.array([1.0, -2.0, 3.0]), [], dict(settings)
+    params = [*map(node, w)]
+    optimizer = kind([*params, params[0]], **settings)  # a repeated parameter still moves once
+    decay = settings.pop("weight_decay", 0)
+    for g in np.array([[2, -1, 1e-8], [4, 3, 0], [-5, 0, 3e-8], [1, 7, 0]]):
+        optimizer.zero_grad()
+        sum(p * gi for p, gi in zip(params, g)).backward()
+        optimizer.step()
+        gs.append(g + decay * w)
+        w = w - step(gs, **settings)
+        assert [p.item() for p in params] == approx(w, rel=1e-12)
+        assert [p.grad for p in params] == g.tolist()
+        optimizer.lr = settings["lr"] = optimizer.lr / 2
+        params, optimizer = pickle.loads(pickle.dumps((params, optimizer)))
 
 
 def test_adam_without_eps_names_it_when_a_gradient_is_zero(node):
@@ -24,7 +66,7 @@ def test_requires_grad_false_is_rejected_and_true_is_harmless(backend):
     (w, b), before = model.parameters(), model.matrices()
     optimizer = SGD([w, b], 0.1)
     w.requires_grad, b.requires_grad = False, True
-    with pytest.raises(ValueError, match="leave it out of the optimizer"):
+    with pytest.raises(ValueError, match="requires_grad"):
         fit(model, [1], [5], loss=mse, optimizer=optimizer, epochs=1)
     assert model.matrices() == before
     fit(model, [1], [5], loss=mse, optimizer=SGD([b], 0.1), epochs=1)
@@ -57,23 +99,25 @@ def test_large_tensors_are_updated_entry_by_entry_like_small_ones():
 
 
 @pytest.mark.parametrize(
-    "build",
+    ("build", "error", "words"),
     [
-        lambda: SGD([Value(1) * 2], 0.1),
-        lambda: SGD([Value(1), Tensor(1)], 0.1),
-        lambda: SGD(MLP(1, [1]), 0.1),
-        lambda: SGD([Value(1)], -0.1),
-        lambda: Adam([Value(1)], betas=(1, 0.9)),
+        (lambda w: SGD([w, w * 2], 0.1), ValueError, "leaf"),
+        (lambda w: SGD([w, Tensor(1)], 0.1), TypeError, "params"),
+        (lambda w: SGD([w, 1.0], 0.1), TypeError, "params"),
+        (lambda w: SGD(w, 0.1), TypeError, "params"),
+        (lambda w: SGD(MLP(1, [1]), 0.1), TypeError, "params"),
+        (lambda w: SGD([], 0.1), ValueError, "no parameters"),
+        (lambda w: SGD([w], -0.1), ValueError, "lr"),
+        (lambda w: setattr(SGD([w], 0.1), "lr", -0.1), ValueError, "lr"),
+        (lambda w: SGD([w], 0.1, momentum=-0.1), ValueError, "momentum"),
+        (lambda w: SGD([w], 0.1, weight_decay=-0.1), ValueError, "weight_decay"),
+        (lambda w: Adam([w], betas=(1, 0.9)), ValueError, "betas"),
+        (lambda w: Adam([w], eps=-0.1), ValueError, "eps"),
     ],
 )
-def test_an_optimizer_rejects_bad_settings(build):
-    with pytest.raises((TypeError, ValueError), match="must"):
-        build()
-
-
-def test_an_optimizer_says_when_there_are_no_parameters():
-    with pytest.raises(ValueError, match="no parameters"):
-        SGD([], 0.1)
+def test_an_optimizer_rejects_bad_settings(build, error, words):
+    with pytest.raises(error, match=words):
+        build(Value(1))
 
 
 @pytest.mark.parametrize("p", [Value(1), Tensor([[1, 2], [3, 4]])])
@@ -137,7 +181,7 @@ def test_an_update_that_edits_its_g_harms_no_other_gradient(size):
     assert {*a.data, *b.data} == {-0.5} and {*a.grad, *b.grad} == {1}
 
 
-class InPlace(SGD):
+class InPlace(Optimizer):
     def update(self, w, g):
         w -= self.lr * g
         return (w,)

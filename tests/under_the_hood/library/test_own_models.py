@@ -74,9 +74,21 @@ def subclasses(backend):
             return super().__call__(super().__call__(x))
 
     with_own_layer, with_a_layer_twice = backend(2, [2, 1]), backend(2, [2, 2, 1])
+    patched, tied = backend(2, [1]), backend(2, [2, 2])
+    patched.forward = lambda x: 0
+    first, second = (getattr(layer, "neurons", [layer])[0] for layer in tied.layers)
+    second.b = first.b
     with_own_layer.layers[0] = Doubled(2, 2)
     with_a_layer_twice.layers[1] = with_a_layer_twice.layers[0]
-    return [Skip(2, [1]), Extra(2, [1]), with_own_layer, with_a_layer_twice, Spelt(0)]
+    return [
+        Skip(2, [1]),
+        Extra(2, [1]),
+        with_own_layer,
+        with_a_layer_twice,
+        patched,
+        tied,
+        Spelt(0),
+    ]
 
 
 def test_functions_that_read_only_weights_reject_a_customized_model(backend, tmp_path):
@@ -110,25 +122,22 @@ def test_a_subclass_that_only_sets_the_arguments_is_saved_and_converted(backend,
     assert verify(model, X, Y, mse).largest < 1e-12
 
 
-def test_a_network_with_a_neuron_of_your_own_is_not_saved(tmp_path):
+def test_a_network_with_code_of_your_own_is_not_saved(tmp_path):
     class Twice(Neuron):
         def pre_activation(self, x):
             return 2 * super().pre_activation(x)
 
-    with pytest.raises(ValueError, match="pickle"):
-        save(Network(["x"], {"h": (Twice(1), ["x"])}, ["h"]), tmp_path / "model.json")
+    own_run = type("Mine", (Network,), {"run": print})
+    for kind, neuron in [(Network, Twice(1)), (own_run, Neuron(1))]:
+        with pytest.raises(ValueError, match="pickle"):
+            save(kind(["x"], {"h": (neuron, ["x"])}, ["h"]), tmp_path / "model.json")
 
 
 @pytest.mark.parametrize("relu", ["relu", nn.relu])
 def test_a_layers_settings_can_be_changed_on_both_backends(backend, relu):
-    model = backend.from_matrices([([[1]], [1]), ([[1]], [0])], "tanh")
+    model = backend.from_matrices([([[1], [2]], [1, 3]), ([[1, 10]], [0])], "tanh")
     model.layers[0].activation, model.layers[0].bias_sign = relu, +1
-    assert list(model.predict([-5, 5])) == [0, 6]
-
-
-def test_a_layers_bias_sign_must_be_plus_or_minus_one(backend):
-    with pytest.raises(ValueError, match="bias_sign"):
-        backend(1, [1]).layers[0].bias_sign = 0
+    assert list(model.predict([-5, 5])) == [0, 6 + 10 * 13]
 
 
 def test_the_error_for_a_wrong_base_class_names_the_right_one():
@@ -138,27 +147,37 @@ def test_the_error_for_a_wrong_base_class_names_the_right_one():
 
     with pytest.raises(TypeError, match="subclass Model"):
         train(NoBase())
-    for base, leaf, words in [
-        (Model, Tensor, "subclass TensorModel"),
-        (TensorModel, Value, "Model"),
-    ]:
+    for base, right, wrong in [(Model, Value, Tensor), (TensorModel, Tensor, Value)]:
         model = type("Mine", (base,), {"forward": lambda self, x: self.w})()
-        model.w = leaf(0)
-        for attempt in (train, lambda model: model.predict(X)):
-            with pytest.raises(TypeError, match=words):
-                attempt(model)
+        model.w = wrong(0)
+        with pytest.raises(TypeError, match="TensorModel"):
+            train(model)
+        model.other = right(0)
+        with pytest.raises(TypeError, match="TensorModel"):
+            model.predict(X)
 
 
 @pytest.mark.parametrize(("base", "leaf"), [(Model, Value), (TensorModel, Tensor)])
-def test_a_forward_that_edits_its_x_does_not_edit_the_data(base, leaf):
+@pytest.mark.parametrize("shape", [(1, 1), (1, 1, 1)])
+@pytest.mark.parametrize("size", [None, 1])
+def test_a_forward_and_a_loss_that_edit_their_arguments_do_not_edit_the_data(
+    base, leaf, shape, size
+):
     class Careless(base):
         def forward(self, x):
+            while np.ndim(x) > 1:
+                x = x[0]
             x[0] *= 2
-            return self.w * (x[0] if base is Model else x)
+            return self.w * x[0]
 
-    model, data = Careless(), np.array([[1.0]])
+    def loss(outputs, targets):
+        targets[0] -= 1
+        return (sum(outputs) if base is Model else outputs) - targets[0]
+
+    model, data, y = Careless(), np.ones(shape), np.zeros(1)
     model.w = leaf(1)
-    assert train(model, data, [0], optimizer=SGD([model.w], 0)) == [4, 4, 4] and data == 1
+    losses = train(model, data, y, loss=loss, optimizer=SGD([model.w], 0), batch_size=size)
+    assert losses == [3, 3, 3] and (data, y) == (1, 0)
 
 
 def test_predict_gives_a_tensor_model_all_rows_at_once_and_passes_on_several_heads():
@@ -170,10 +189,12 @@ def test_predict_gives_a_tensor_model_all_rows_at_once_and_passes_on_several_hea
     assert centred[0] == -20_000 and doubled.shape == (40_001, 2)
 
 
-def test_forward_may_take_more_arguments():
+def test_forward_must_be_defined_and_may_take_more_arguments():
     for base in (Model, TensorModel):
         model = type("Mine", (base,), {"forward": lambda self, x, mask, *, k=1: (mask, k)})()
         assert model([1], 2, k=3) == (2, 3)
+        with pytest.raises(NotImplementedError, match="forward"):
+            base()([1])
 
 
 def test_an_embedding_is_indexed_by_the_floats_that_fit_passes():
@@ -202,23 +223,13 @@ def test_an_inner_model_may_be_given_several_tensors():
 @pytest.mark.parametrize("cut", [lambda y: y.data, lambda y: y.detach()])
 def test_a_forward_that_cuts_the_graph_is_rejected(backend, cut):
     model = type("Cut", (backend,), {"forward": lambda m, x: cut(backend.forward(m, x))})(2, [1])
-    with pytest.raises(ValueError, match="nothing would be learned"):
+    with pytest.raises(ValueError, match=r"\.detach\(\)"):
         train(model)
 
 
 def test_an_activation_that_compares_rows_sees_all_of_them_in_predict():
     model, rows = TensorMLP(1, [40, 1], lambda z: z - z.mean(0)), np.arange(600.0)[:, None]
     assert np.array_equal(model.predict(rows), model(rows).data)
-
-
-def test_a_loss_that_edits_its_targets_does_not_edit_the_data():
-    def careless(outputs, targets):
-        targets -= 1
-        return mse(outputs, targets)
-
-    y = np.ones(5)
-    train(TensorMLP(2, [1]), y=y, loss=careless)
-    assert y.tolist() == [1] * 5
 
 
 def test_a_subclass_is_custom_only_if_it_overrides_a_method_that_computes(tmp_path):

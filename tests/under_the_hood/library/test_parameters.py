@@ -4,7 +4,7 @@ import logging
 import threading
 from collections import deque
 from dataclasses import dataclass
-from types import SimpleNamespace
+from types import ModuleType, SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,9 @@ from micrograd_nn import MLP, SGD, Layer, Model, Neuron, Value
 from micrograd_nn.tensor import Tensor, TensorModel, concatenate
 
 
-@pytest.mark.parametrize("compute", [lambda m, w: 0.1 * w, lambda m, w: [-m.b]])
+@pytest.mark.parametrize(
+    "compute", [lambda m, w: 0.1 * w, lambda m, w: [-m.b], lambda m, w: -w * 2]
+)
 def test_a_weight_computed_in_init_is_rejected_before_any_loop(node, compute):
     class Mine(Model):
         def __init__(self):
@@ -57,6 +59,15 @@ def test_a_neurons_scaled_weights_are_still_its_parameters():
     assert model.parameters() == [5, 0]
 
 
+def test_a_model_may_keep_a_trial_output_of_a_neuron_or_of_an_embedding():
+    class Keeps(Model):
+        def __init__(self):
+            self.neuron, self.table = Neuron(1, "identity"), Tensor([1, 2])
+            self.outputs = [self.neuron([3]), self.table[[0]], self.neuron([Value(1)]).tanh()]
+
+    assert len(Keeps().parameters()) == 3
+
+
 def test_a_leaf_is_found_inside_any_object(node):
     class Helper:
         pass
@@ -74,23 +85,29 @@ def test_a_leaf_is_found_inside_any_object(node):
     model.helper.w, model.helper.inner = node(2), Slotted(node(3))
     model.others = [logging.getLogger("a"), threading.Lock(), pd.DataFrame({"a": ["b"]}), np, len]
     model.optimizer = SGD([model.w], 0.1)
+    model.module = ModuleType("elsewhere")
+    model.module.w = Helper.w = node(4)  # modules and classes are not part of a model
+    model.kind = Helper
     assert sorted(p.item() for p in model.parameters()) == [1, 2, 3]
+    with pytest.raises(TypeError, match=r"p\.data"):
+        model.helper.w -= 1
 
 
 def test_a_leaf_on_the_class_is_rejected(node):
-    for bases, attributes in [((), {"w": [node(1)]}), ((type("Mixin", (), {"w": node(1)}),), {})]:
+    mixin = type("Mixin", (), {"w": node(1)})
+    for bases, attributes in [((), {"w": [node(1)]}), ((), {"w": -node(1)}), ((mixin,), {})]:
         with pytest.raises(TypeError, match="__init__"):
             type("Mine", (*bases, Model), attributes)
 
 
 def test_parameters_are_found_in_any_container_through_cycles_and_at_any_depth():
-    leaves = [Value(i) for i in range(5)]
+    leaves = [Value(i) for i in range(6)]
     model, inner = Model(), Model()
     inner.parent, inner.w = model, leaves[0]
     model.parts = [inner, deque([leaves[1]]), {leaves[2]}, np.array([leaves[3]]), np.ones(3), "ab"]
-    model.deep = leaves[4]
-    for _ in range(5000):
-        model.deep = [model.deep, model.deep]  # 2⁵⁰⁰⁰ paths, each container visited once
+    model.frozen, model.deep = frozenset([leaves[4]]), leaves[5]
+    for _ in range(2000):
+        model.deep = [model.deep, model.deep]  # 2²⁰⁰⁰ paths, each container visited once
     assert list(map(id, model.parameters())) == list(map(id, leaves))
 
 

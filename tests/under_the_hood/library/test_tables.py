@@ -9,8 +9,8 @@ import pytest
 from pytest import approx
 from small_fit import X, Y, train
 
-from micrograd_nn import MLP
-from micrograd_nn.tensor import TensorMLP
+from micrograd_nn import MLP, Model
+from micrograd_nn.tensor import Tensor, TensorMLP
 
 
 def test_lists_arrays_and_pandas_objects_give_one_result(backend):
@@ -32,7 +32,8 @@ def test_lists_arrays_and_pandas_objects_give_one_result(backend):
 def test_a_missing_or_text_cell_is_named_before_any_weight_changes(backend, cell):
     model, rows = backend(2, [1]), [*X[:4], [0, cell]]
     before = model.matrices()
-    for table, words in [(rows, "column 1"), (pd.DataFrame(rows, columns=["a", "bp"]), "'bp'")]:
+    frame = pd.DataFrame(rows, columns=["a", "bp"], index=[9, 3, 7, 1, 5])
+    for table, words in [(rows, "column 1"), (frame, r"index 5\), column 1 \('bp'")]:
         with pytest.raises((TypeError, ValueError), match=f"X, row 4.*{words}"):
             train(model, table, batch_size=1)
     with pytest.raises((TypeError, ValueError), match="y, row 4"):
@@ -51,6 +52,20 @@ def test_dates_and_durations_beside_numbers_are_rejected(library):
     for column in (days, days - days[0], days.astype("datetime64[D]")):
         frame = import_module(library).DataFrame({"size": [0.5, 1.5], "when": column})
         for kind in (MLP, TensorMLP):
-            for table in (frame, frame["when"], column):
+            for table in (frame, frame["when"], column, column[:, None]):
                 with pytest.raises(TypeError, match="row 0"):
                     kind(np.ndim(column) + hasattr(table, "columns"), [1]).predict(table)
+
+
+@pytest.mark.parametrize("table", [{1, 2}, {0: 1, 1: 2}, "12", b"12", 1.0, Tensor([1, 2])])
+def test_something_that_is_not_an_ordered_list_of_plain_rows_is_rejected(backend, table):
+    with pytest.raises(TypeError, match="X must be"):
+        backend(1, [1]).predict(table)
+
+
+def test_a_custom_model_receives_integers_and_a_lists_booleans_and_predicts_floats():
+    seen = []
+    model = type("Spy", (Model,), {"forward": lambda self, x: seen.extend(x) or {"y": x[0]}})()
+    assert repr(model.predict([[1, True, 2.0]])) == "[{'y': 1.0}]"
+    model.predict(pd.DataFrame({"a": [1], "b": [True], "c": [2.0]}))
+    assert list(map(type, seen)) == [int, bool, float, int, float, float]
