@@ -70,7 +70,18 @@ def test_values_and_slopes_match_mpmath_and_finite_differences(text):
         assert f(*point) == y.data
         gradcheck(f, *point)
     gradcheck(f, A, B)
-    assert np.array_equal(f(A.data, B.data), Y.data)
+    assert np.array_equal(f(A.data, B.data), Y.data) and type(f(A.data, B.data)) is np.ndarray
+
+
+@pytest.mark.parametrize("text", KINKED)
+def test_at_a_kink_and_just_beside_it_arrays_give_the_same_numbers_as_values(text):
+    f, near = function(text, OURS), [-1e-300, 0.0, 1e-300]
+    A, values = Tensor(near), [*map(Value, near)]
+    Y, ys = f(A, A * 0) + 0 * A, [f(a, a * 0) + 0 * a for a in values]
+    Y.sum().backward()
+    sum(ys).backward()
+    assert Y.data.tolist() == ys == [f(a, 0.0) for a in near]
+    assert A.grad.tolist() == [a.grad for a in values]
 
 
 @pytest.mark.parametrize("text", SMOOTH + KINKED)

@@ -50,7 +50,9 @@ def test_an_array_argument_supports_array_arithmetic_inside_grad(form):
     assert grad(lambda v: sum((2 * v) ** 2) + v[0])(form([1, 2])).tolist() == [8 + 1, 16]
 
 
-def test_grad_passes_on_arguments_by_name():
+def test_grad_passes_on_the_other_arguments_and_does_not_differentiate_them():
+    w = Value(3)
+    assert grad(lambda a, b, c: a * (b - c))(w, w, 1) == 2
     assert grad(lambda w, scale=1, x=0: scale * w * w + x * w)(3.0, scale=2, x=1) == 13
 
 
@@ -93,10 +95,26 @@ def test_a_node_put_into_data_by_a_plain_update_does_not_blame_grad():
     assert "`grad`" not in str(caught.value) and "grad(" not in str(caught.value)
 
 
-def test_grad_is_for_scalars_only():
-    for attempt in (lambda: grad(tanh)(Tensor([1])), lambda: grad(lambda x: Tensor(1))(1)):
-        with pytest.raises(TypeError, match="scalar"):
-            attempt()
+@pytest.mark.parametrize(
+    ("f", "x", "words"),
+    [(tanh, Tensor([1]), "scalar"), (lambda x: Tensor(1), 1, "scalar"), (lambda x: [x], 1, "sum")],
+)
+def test_grad_is_for_scalars_only(f, x, words):
+    with pytest.raises(TypeError, match=words):
+        grad(f)(x)
+
+
+def test_each_derivative_is_a_new_value_even_if_it_is_constant():
+    b = Value(7)
+    slopes = [*grad(lambda v: v[0] * b + v[1] * b - v[2])([1, 2, 3, 4]), grad(lambda x: 5)(1)]
+    assert [slope.data for slope in slopes] == [7, 7, -1, 0, 0] and len({b, *slopes}) == 6
+    assert grad(lambda v: b)([]) == []
+
+
+def test_a_step_that_does_not_depend_on_the_argument_needs_no_slope():
+    zero = Value(0)
+    earlier = nn.sqrt(zero)
+    assert grad(lambda x: x * (earlier + nn.sqrt(zero) + 2))(zero) == 2
 
 
 def test_the_gradient_for_weights_needs_a_model_built_from_the_argument():

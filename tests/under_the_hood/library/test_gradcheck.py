@@ -3,18 +3,7 @@
 import numpy as np
 import pytest
 
-from micrograd_nn import (
-    Op,
-    cross_entropy,
-    exp,
-    gradcheck,
-    log,
-    ops,
-    relu,
-    sin,
-    sqrt,
-    tanh,
-)
+from micrograd_nn import Op, cross_entropy, exp, gradcheck, log, ops, relu, sin, sqrt, tanh
 from micrograd_nn.tensor import Tensor
 
 CASES = [(op, x) for op in (log, sqrt) for x in (1e-30, 1e-9, 1e-3, 1, 1e9, 1e100)]
@@ -59,6 +48,33 @@ def test_hard_but_right_slopes_raise_no_alarm(f, x):
 def test_a_point_without_a_derivative_is_called_a_kink(f):
     with pytest.raises(AssertionError, match="kink"):
         gradcheck(f, 0)
+
+
+def product(slopes):
+    return Op("product", lambda a, b: a * b, slopes)
+
+
+@pytest.mark.parametrize(
+    ("f", "point", "words"),
+    [
+        (product(lambda y, a, b: (b, 1.00003 * a)), (2, 3), r"argument 2\D*2\.00006\D*2\. "),
+        (product(lambda y, a, b: (b / 2, a)), (0, 3), r"factor: 0\.5 "),
+        (product(lambda y, a, b: (b + a / 100, a)), (2, 3), "formula"),
+        (product(lambda y, a, b: (a, b)), (2, -2), "swapped.*flipped"),
+        (product(lambda y, a, b: (-b, a)), (2, -2), "^(?!.*swapped).*flipped"),
+        (product(lambda y, a, b: (a, a)), (2, 3), "^(?!.*swapped)"),
+        (lambda a, b: a + b.data, (2, 0), "argument 2.*cut"),
+        (lambda a: abs(a) + 3 * a, (0,), r"kink.* 2 .*left.* 4 .*right"),
+        (lambda a, b: abs(b - 4) / 100 + a * b, (1, 4), "argument 2 = 4.*kink"),
+        (lambda a, A: a * A[0][0] + A[0][1].data, (1, [[2, 3]]), r"argument 2\[0\]\[1\]"),
+        (lambda a, b: [a - a.data + b.data, b - b.data + a.data], (2, 3), "argument 1"),
+        (lambda a: [a, [a, a.data]], (2,), "cut"),
+        (lambda a: a.data, (2,), "cut"),
+    ],
+)
+def test_the_message_gives_the_entry_the_two_slopes_and_the_cause(f, point, words):
+    with pytest.raises(AssertionError, match=words):
+        gradcheck(f, *point)
 
 
 def test_for_a_tensor_the_entry_is_named_and_no_gradient_is_touched():

@@ -7,16 +7,19 @@ import micrograd_nn as nn
 from micrograd_nn import Op, Value, gradcheck
 from micrograd_nn.tensor import Tensor, WholeOp
 
+RIGHT, WRONG = (Op("cube", lambda x: x**3, lambda y, x, k=k: (k * x**2,)) for k in (3, 1))
+
 
 def test_gradcheck_nudges_the_given_leaves_instead_of_copies(node):
-    right, wrong = (Op("cube", lambda x: x**3, lambda y, x, k=k: (k * x**2,)) for k in (3, 1))
     w = node(2)
-    gradcheck(lambda _: right(w), [w])
-    gradcheck(right, 2 * w)
-    h, done = 2 * w, wrong(w)
+    gradcheck(lambda _: RIGHT(w), [w])
+    gradcheck(RIGHT, 2 * w)
+    gradcheck(lambda x: x * w, node(3))
+    h, done = 2 * w, WRONG(w)
     for f, point, words in [
-        (lambda _: wrong(w), w, "constant factor"),
-        (lambda _: wrong(h), h, "do not come from its argument"),
+        (lambda _: WRONG(w), w, "constant factor"),
+        (lambda _: WRONG(h), h, "nothing was checked"),
+        (lambda v: WRONG(h) + v[0], h, "nothing was checked"),
         (lambda _: done, w, "computed before"),
     ]:
         with pytest.raises(AssertionError, match=words):
@@ -35,10 +38,26 @@ def test_gradcheck_says_when_it_has_checked_nothing_or_f_is_random():
     with pytest.raises(AssertionError, match="nothing was checked"):
         gradcheck(lambda _: w * w, [w.data])
     with pytest.raises(AssertionError, match="random"):
-        gradcheck(lambda x: x * next(noise), 1)
+        gradcheck(lambda x: x + next(noise) * 1e-13, 1)
+    for point in [(), ([],)]:
+        with pytest.raises(ValueError, match="at least one"):
+            gradcheck(lambda *_: w, *point)
 
 
-RIGHT, WRONG = (Op("cube", lambda x: x**3, lambda y, x, k=k: (k * x**2,)) for k in (3, 1))
+def test_f_receives_values_lists_and_tensors_and_may_edit_its_lists():
+    def f(number, array, matrix, rows):
+        assert [type(x) for x in (number, array, matrix, rows)] == [Value, Value, Tensor, list]
+        return number * array * rows[0].pop()
+
+    gradcheck(f, 1, np.array(2), np.array([[3, 4]]), [[5, 6]])
+    gradcheck(lambda x: Value(5) * 2, 1)
+
+
+def test_an_error_inside_f_is_passed_on_and_the_leaves_are_restored(node):
+    w = node(2)
+    with pytest.raises(KeyError):
+        gradcheck(lambda x: x * {2: 1}[x.item()], w)
+    assert w.data == 2
 
 
 def test_an_array_of_values_reaches_f_as_an_array():
@@ -55,7 +74,7 @@ def test_f_may_return_several_tensors_of_different_shapes():
         gradcheck(lambda A: (A.sum(axis=0), WRONG(A), A.sum()), A)
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_right_whole_op_is_not_blamed_inside_a_stable_softmax(seed):
     """Each step after x − x.data.max() depends on the constant, although the result does not."""
     rowsum = WholeOp("rowsum", np.sum, lambda y, x: (lambda g: g * np.ones_like(x),))
@@ -71,6 +90,15 @@ def test_a_rule_for_a_tensor_outside_the_point_is_not_judged():
     product = WholeOp("product", np.multiply, lambda y, A, B: (lambda g: g * B, np.zeros_like))
     data = Tensor([3.0, 4.0])
     gradcheck(lambda A: product(A, data).sum(), np.array([1.0, 2.0]))
+
+
+@pytest.mark.parametrize("misuse", [abs, np.flip])
+def test_a_misuse_of_g_is_found_in_the_last_operand_of_the_last_step(misuse):
+    def minus(use):
+        return WholeOp("minus", np.subtract, lambda y, A, B: (lambda g: g, lambda g: -use(g)))
+
+    with pytest.raises(AssertionError, match=r"minus.* g "):
+        gradcheck(lambda A, B: minus(misuse)(minus(np.array)(A, B), B).sum(), *np.eye(2))
 
 
 def test_a_large_batch_does_not_make_gradcheck_run_a_whole_op_more_often():

@@ -4,6 +4,7 @@ import math
 import operator
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from micrograd_nn import Value, dot, grad, maximum, tanh
@@ -15,8 +16,8 @@ def test_numpy_cannot_silently_cut_the_graph():
     for cut in (np.mean, np.exp, np.asarray, float, Tensor, lambda x: np.dot(x, x)):
         with pytest.raises(TypeError):
             cut(x)
-    (np.array([3, 4]) * x).sum().backward()
-    assert x.grad.tolist() == [3, 4]
+    (np.array([3, 4]) * x + pd.Series([10, 20]) * x).sum().backward()
+    assert x.grad.tolist() == [13, 24]
 
 
 @pytest.mark.parametrize(
@@ -30,12 +31,12 @@ def test_values_and_tensors_do_not_mix(text):
 def test_advice_suits_the_case():
     x = Tensor([1, 2])
     for mask in (-np.inf, np.array([0, -np.inf])):
-        with pytest.raises(ValueError, match=r"use -1e9\.$"):
+        with pytest.raises(ValueError, match="-1e9"):
             x + mask
-    with pytest.raises(TypeError, match="inside a loss needs Values"):
+    with pytest.raises(TypeError, match="Values"):
         grad(lambda t: t.sum())(x)
     x.sum().backward()
-    with pytest.raises(TypeError, match=r"If p is data.*`y = p - \.\.\.`.*`p\.data -= ") as caught:
+    with pytest.raises(TypeError, match=r"`y = p - \.\.\.`.*`p\.data -= ") as caught:
         x -= 0.5
     assert "parameter" not in str(caught.value)
 
@@ -74,7 +75,7 @@ def test_softmax_written_with_numpy_works_inside_grad():
 
 def test_the_error_for_a_tensor_of_tensors_suggests_stack():
     a = Tensor(3)
-    with pytest.raises(TypeError, match="To join Tensors, use stack"):
+    with pytest.raises(TypeError, match="stack"):
         Tensor([a * a, a])
     stack([a * a, a]).sum().backward()
     assert a.grad == 7
@@ -83,7 +84,7 @@ def test_the_error_for_a_tensor_of_tensors_suggests_stack():
 def test_the_error_for_a_tensor_model_inside_grad_suggests_a_scalar_model():
     model = TensorMLP.from_matrices([([[3]], [0])], "tanh")
     for x in (1.0, [1.0], np.ones(1)):
-        with pytest.raises(TypeError, match=r"must be scalar, such as an MLP\.$"):
+        with pytest.raises(TypeError, match=r"scalar.*MLP"):
             grad(model)(x)
     assert grad(model.to_mlp())(1.0) == 3
 

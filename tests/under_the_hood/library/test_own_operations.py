@@ -22,9 +22,21 @@ def edit_an_alias(x):
     return (y + 2 * x) / 2
 
 
-@pytest.mark.parametrize("double", [edit_in_place, edit_an_alias])
+def edit_aliases_with_the_other_operators(x):
+    """At x = 3, this is (2 + 9 + 1 + 9) / 7 + 3, which is also 2x."""
+    a = b = c = d = x
+    a -= 1
+    b *= 3
+    c /= 3
+    d **= 2
+    return (a + b + c + d) / 7 + x
+
+
+@pytest.mark.parametrize(
+    "double", [edit_in_place, edit_an_alias, edit_aliases_with_the_other_operators]
+)
 def test_an_op_that_edits_its_operand_harms_nothing(node, double):
-    op = Op("double", double, lambda y, x: (double(y) / double(x),))
+    op = Op("double", double, lambda y, x: (edit_in_place(y) / double(x),))
     x, array = node(3), np.array([3.0])
     h = nn.exp(x - 3) * 3
     y = op(h) * h
@@ -39,8 +51,19 @@ def test_an_op_may_write_into_its_own_copy_of_an_array():
         return x
 
     h = Tensor([-1, 0.5, 2]) * 1
-    assert Op("clip", clip, None)(h).data.tolist() == [0, 0.5, 1]
+    y = Op("clip", clip, lambda y, x: (x.copy() == clip(x),))(h)
+    y.sum().backward()
+    assert (y.data.tolist(), h.inputs[0].grad.tolist()) == ([0, 0.5, 1], [0, 1, 0])
     assert h.data.tolist() == [-1, 0.5, 2]
+
+
+def test_an_op_broadcasts_its_operands_and_must_return_one_result_for_each_entry():
+    a, b = Tensor([[1], [2]]), Tensor([3, 4, 5])
+    Op("mine", lambda a, b: a * b - b, lambda y, a, b: (b, a - 1))(a, b).sum().backward()
+    assert (a.grad.tolist(), b.grad.tolist()) == ([[12], [12]], [1, 1, 1])
+    for value in (np.sum, lambda x: x.T):
+        with pytest.raises(TypeError, match="mine"):
+            Op("mine", value, None)(a)
 
 
 def test_a_slope_may_come_from_numpy():
@@ -68,7 +91,9 @@ def test_an_op_written_with_math_or_if_works_on_values_and_says_why_not_elsewher
             elsewhere()
 
 
-@pytest.mark.parametrize("slopes", [lambda y, x: 2 * x, lambda y, x: (), lambda y, x: (1, 2)])
+@pytest.mark.parametrize(
+    "slopes", [lambda y, x: 2 * x, lambda y, x: (), lambda y, x: (1, 2), lambda y, x: (None,)]
+)
 def test_an_op_must_give_one_slope_per_operand(node, slopes):
     with pytest.raises(TypeError, match="slopes of mine"):
         Op("mine", lambda x: x * x, slopes)(node(3)).backward()
@@ -76,12 +101,13 @@ def test_an_op_must_give_one_slope_per_operand(node, slopes):
 
 def test_comparisons_in_a_users_formula_count_as_one_and_zero(node):
     steps = Op("steps", lambda x: (x > 0) + (x > 1), lambda y, x: ((tanh(x) > 0) + (y > 1),))
-    sign = Op("sign", lambda x: (x > 0) - (x < 0), lambda y, x: (np.float32(0.5),))
+    sign = Op("sign", lambda x: -(x < 0) + ((x > 0) - (x > 5)), lambda y, x: (np.float32(0.5),))
     x = node(2)
     y = steps(x) + sign(x)
     y.backward()
     assert (y.data, x.grad) == (3, 2.5) and np.asarray(x.grad).dtype == np.float64
     assert type(x.grad) in (float, np.float64, np.ndarray)
+    assert type(steps(np.array([2]))) is np.ndarray
     assert steps(np.array([2, 0.5])).tolist() == [2, 1]
 
 
@@ -110,8 +136,12 @@ def test_a_whole_op_of_your_own_is_differentiated_and_checked():
 @pytest.mark.parametrize(
     ("slopes", "words"),
     [
-        (lambda y, a, b: (b.T, a.T), "function of the result's gradient"),
-        (lambda y, a, b: (lambda g: g @ b.T,), "one slope per operand"),
+        (lambda y, a, b: (lambda g: g @ b.T, a.T), "WholeOp.*function"),
+        (lambda y, a, b: (lambda g: g @ b.T,), "slopes of product"),
+        (lambda y, a, b: (lambda g: a, lambda g: b, abs), "slopes of product"),
+        (lambda y, a, b: lambda g: g, "slopes of product"),
+        (lambda y, a, b: (lambda g: a[:1], lambda g: b), r"Slope 0.*\(1, 3\).*\(2, 3\)"),
+        (lambda y, a, b: (lambda g: a, lambda g: np.log(b - [[1], [2], [0]])), "no slope"),
         (lambda y, a, b: (lambda g: g @ b.T, lambda g: g.T @ a), r"Slope 1.*\(4, 3\).*\(3, 4\)"),
         (lambda y, a, b: (lambda g: g @ b, lambda g: a.T @ g), "Slope 0 of product"),
     ],
@@ -121,15 +151,28 @@ def test_a_mistake_in_a_whole_op_is_named(slopes, words):
         product(slopes)(Tensor(np.ones((2, 3))), Tensor(np.ones((3, 4)))).sum().backward()
 
 
+@pytest.mark.parametrize(("x", "error"), [(-1, ValueError), (0, OverflowError)])
+def test_a_whole_op_that_gives_nan_or_inf_is_named(x, error):
+    with pytest.raises(error, match="mine"):
+        WholeOp("mine", np.log, None)(Tensor([1, x]))
+
+
 def test_a_whole_op_that_edits_or_keeps_its_arrays_harms_nothing():
-    def double(x):
-        x *= 2
-        return x
+    def slopes(y, x):
+        y[:] = x[:] = 0
+        return (edit_in_place,)
 
     x, ones = Tensor([1, 2]), np.ones(2)
-    y = WholeOp("double", double, lambda y, x: (double,))(x)
-    (WholeOp("sum", np.sum, lambda y, x: (lambda g: ones,))(y) + y.sum()).backward()
-    assert [a.tolist() for a in (x.data, y.grad, x.grad, ones)] == [[1, 2], [2, 2], [4, 4], [1, 1]]
+    y = WholeOp("double", edit_in_place, slopes)(x)
+    z = WholeOp("kept", lambda x: ones, lambda y, x: (lambda g: ones,))(y)
+    (z + y).sum().backward()
+    ones *= 9
+    found = [a.tolist() for a in (x.data, y.data, z.data, y.grad, x.grad)]
+    assert found == [[1, 2], [2, 4], [1, 1], [2, 2], [4, 4]]
+    leaf = Tensor([1, 2])
+    WholeOp("kept", np.sum, lambda y, x: (lambda g: ones,))(leaf).backward()
+    ones *= 0
+    assert leaf.grad.tolist() == [9, 9]
 
 
 def test_a_formula_that_borrows_one_of_our_names_is_still_checked(node):
