@@ -7,7 +7,7 @@ import sys
 import pygraphviz
 import pytest
 
-from micrograd_nn import Value
+from micrograd_nn import Value, viz
 from micrograd_nn.viz import draw
 from micrograd_nn.viz.picture import Dot, text
 
@@ -25,53 +25,35 @@ def test_graphviz_reads_back_nodes_edges_and_late_settings():
     assert column.nodes() == ["b", "d"] and column.graph_attr["rank"] == "same"
 
 
-def test_graphs_need_neither_matplotlib_nor_numpy_and_a_plot_then_names_the_extra(project):
-    code = """
-import sys
-sys.modules["matplotlib"] = sys.modules["numpy"] = None
-from micrograd_nn import MLP
-from micrograd_nn.viz import draw, step_through
-model = MLP(2, [3, 1])
-for picture in (draw(model), draw(model([1, 2])), step_through(model([1, 2]))):
-    print(picture._repr_html_()[:4])
-from micrograd_nn.viz import plot_activations
-"""
-    done = subprocess.run([sys.executable, "-c", code], cwd=project, capture_output=True, text=True)
-    assert done.stdout.split() == ["<div", "<div", "<ifr"]
-    assert "micrograd_nn[viz]" in done.stderr.splitlines()[-1]
-
-
 def python(code, **environment):
     command = [sys.executable, "-c", "from micrograd_nn import *\n" + code]
     return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
 
 
-def test_plots_work_where_graphviz_cannot_load_and_drawing_names_the_library(tmp_path):
+def test_a_system_library_that_graphviz_lacks_is_named(tmp_path, monkeypatch):
     (tmp_path / "pygraphviz.py").write_text("raise ImportError('libXrender.so.1: cannot open')")
-    code = """
-from micrograd_nn.viz import *
-model, X, y = MLP(2, [2, 1], seed=0), [[0, 0], [1, 1]], [0, 1]
-model(X[1]).backward()
-plot_activations(), plot_learning_curves([2, 1]), plot_gradient_sizes(model)
-plot_decision_boundary(model, X, y), animate_training([model], X, y)._repr_html_()
-draw(model)
-"""
-    last_line = python(code, PYTHONPATH=str(tmp_path), MPLBACKEND="Agg").stderr.splitlines()[-1]
-    assert "libXrender.so.1" in last_line and "apt install" in last_line
-    assert "extra" not in last_line
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "pygraphviz")
+    with pytest.raises(ImportError, match=r"libXrender\.so\.1.*apt install"):
+        draw(Value(1))
 
 
-def test_values_and_models_are_drawn_without_numpy_and_matplotlib():
+def test_diagrams_need_only_graphviz_and_a_plot_then_names_the_extra():
     code = """
 import sys
 sys.modules["numpy"] = sys.modules["matplotlib"] = sys.modules["PIL"] = None
 from micrograd_nn.viz import draw, step_through
+assert "pygraphviz" not in sys.modules  # so that the plots work where it cannot load
 model = MLP(2, [4, 1], output_activation="sigmoid")
 y = bce(model([1, 2]), 1)
-print(ascii([draw(model)._repr_html_(), draw(y)._repr_html_(), step_through(y).html]), "done")
+for picture in (draw(model), draw(y), step_through(y)):
+    print(picture._repr_html_()[:4])
+from micrograd_nn.viz import plot_activations
 """
     run = python(code)
-    assert run.stdout.endswith("done\n"), run.stderr
+    assert run.stdout.split() == ["<div", "<div", "<ifr"]
+    assert "micrograd_nn[viz]" in run.stderr.splitlines()[-1]  # stderr still works after drawing
+    assert not hasattr(viz, "Plane")
 
 
 def test_without_pygraphviz_drawing_names_the_extra(monkeypatch):

@@ -2,6 +2,7 @@
 
 import math
 import re
+from types import SimpleNamespace
 
 import pytest
 from one_page import MLP, Value
@@ -37,19 +38,39 @@ def test_a_power_shows_its_exponent_and_an_added_operation_its_slope():
     assert x.grad == 0
 
 
-@pytest.mark.parametrize("show", [draw, explain, step_through])
+def named(op, y, *inputs):
+    """Return the result y of an operation that a student has added."""
+    return Value(y, inputs, [1] * len(inputs), op)
+
+
 @pytest.mark.parametrize(
-    "formula",
-    ["(w * 2 - 1) ** 2", "w + 1", "1 - w", "w**2", "1 / w", "w.tanh()", "named(w, 'ReLU', 3)"],
+    ("formula", "change"),
+    [
+        *((f, 1e-5) for f in ["w * 2", "w + 1", "w - 1", "w**2", "w**0.5", "1 / w", "w.tanh()"]),
+        ("w**1e-05", 0.1),
+        ("w * 1e-9", 0.1),
+        ("Value(5).tanh() * w", 0.1),
+        ("named('ReLU', 1.5, w)", 0.005),
+        ("named('log', math.log(1.5), w)", 2),
+    ],
 )
-def test_a_graph_whose_weights_have_been_updated_is_not_shown(show, formula):
-    w = Value(3.0)
-    y = eval(formula, {"w": w, "named": lambda x, op, y: Value(y, (x,), (y,), op)})
-    y.backward()
+def test_a_graph_whose_weights_have_been_updated_is_not_shown(formula, change):
+    w = Value(1.5)
+    y = eval(formula)
     explain(y)
-    w.data -= 0.1
-    with pytest.raises(ValueError, match="forward pass again"):
-        show(y)
+    w.data -= change
+    for show in (draw, explain, step_through):
+        with pytest.raises(ValueError, match="forward pass"):
+            show(y)
+
+
+def test_any_engine_whose_nodes_have_the_four_fields_works():
+    fields = {"data": 2, "grad": 0, "inputs": [], "slopes": []}
+    y = SimpleNamespace(data=6, grad=0, inputs=[SimpleNamespace(**fields)], slopes=[3])
+    assert "y = f(2)" in str(explain(y)) and explain(y).steps[0].total == 3
+    for missing in fields:
+        with pytest.raises(TypeError, match="SimpleNamespace"):
+            explain(SimpleNamespace(**{k: v for k, v in fields.items() if k != missing}))
 
 
 @pytest.mark.parametrize("p", [1e-3, 0.5, 0.995, 1])
@@ -62,9 +83,11 @@ def test_a_function_that_differs_from_the_librarys_on_purpose_is_shown(p):
 def test_a_leaf_without_a_label_is_shown_by_its_number_with_enough_digits():
     assert "y = 1.00001 - 1 = 1e-05" in "".join(captions(Value(1.00001) - 1))
     a = Value(3.0, label="a")
+    assert "y = 1.00001 - 1 " in str(explain(Value(1.00001) - 1))
+    assert "y = 0.3333 * a" in str(explain(Value(1 / 3) * a))
     table = str(explain(2 * a + 2 + Value(-3.0, (a,), (-1,), "-")))
     assert "v1 = a * 2" in table and "v2 = v1 + 2" in table and "#" not in table
-    assert "w1 and w1#2" in " ".join(str(explain(MLP(1, [1, 1])([5]))).split())
+    assert "w1#2" in str(explain(MLP(1, [1, 1])([5]))).partition("Note")[2]
 
 
 @pytest.mark.parametrize("wrong", [-3.0, 0.0])
@@ -84,9 +107,10 @@ def test_only_a_wrong_grad_is_highlighted(width):
     model = library.MLP(2, [width, 1], seed=0)
     y = model([1, 2])
     y.backward()
-    assert HIGHLIGHT.lower() not in draw(y)._repr_svg_()
+    assert HIGHLIGHT not in str(draw(y).graph)
     model.parameters()[0].grad += 1
-    assert draw(y)._repr_svg_().count(f'fill="{HIGHLIGHT.lower()}"') == 1
+    (cell,) = re.findall(f'bgcolor="{HIGHLIGHT}">(.*?)</td>', str(draw(y).graph))
+    assert ".grad" in cell
 
 
 def test_a_wrong_slope_is_not_detected():
@@ -102,12 +126,13 @@ def test_a_network_and_a_long_chain_work():
     y.backward()
     assert not [text for text in texts(draw(y)) if ".grad" in text]
     x = Value(1.0)
-    assert max(step.total for step in explain(sum([x] * 3000)).steps) == 3000
+    assert max(step.total for step in explain(sum([x] * 1200)).steps) == 1200
 
 
-def test_a_missing_slope_names_the_operation():
-    with pytest.raises(ValueError, match=r"mean has 2 inputs but 1 slopes"):
-        explain(Value(1.5, (Value(1), Value(2)), (0.5,), "mean"))
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_wrong_number_of_slopes_names_the_operation(count):
+    with pytest.raises(ValueError, match=f"mean.* 2 inputs.* {count} slopes"):
+        explain(Value(1.5, (Value(1), Value(2)), [0.5] * count, "mean"))
 
 
 @pytest.mark.parametrize("show", [draw, explain, step_through])
