@@ -244,6 +244,14 @@ def test_a_misspelled_category_in_the_dataset_raises_an_error(part, recipe):
         run_on(patients, recipe["CATEGORICAL"], training(recipe["SEED"]), recipe["folder"])
 
 
+def test_a_label_in_text_is_converted_and_may_be_missing_but_not_misspelled(tmp_path):
+    code = table_block('dropna(subset="diagnosis")')
+    found = run(code, tmp_path, patients=pd.DataFrame({"diagnosis": ["sick", None, "healthy"]}))
+    assert list(found["patients"].sick) == [1, 0]
+    with pytest.raises(ValueError):
+        run(code, tmp_path, patients=pd.DataFrame({"diagnosis": ["sick", "Sick"]}))
+
+
 def test_a_new_process_predicts_for_one_raw_patient_from_the_saved_file(recipe):
     output = run_script(table_block("pickle.loads") + "print(probability)", recipe["folder"])
     verdict, probability = output.split()
