@@ -98,6 +98,7 @@ WRONG = [
     (4, "return grads", "return dict(enumerate(grads.values()))", "keys of your dict must be"),
     (4, FIRST, "nodes[-1].backward(); return {n: n.grad for n in nodes}", "`Value.backward`"),
     (4, "return grads", "return None", "Return a dict"),
+    (4, "return grads", "for n in nodes: n.grad = grads[n]\n    return {n: 1}", "Only the result"),
     (4, "return grads", "nodes[0].data = 7.0; return grads", "Do not change the .data"),
     (5, "[0.5])", "[1])", "sums are [0, 1, 1, 0] with b = 1"),
     (5, "[0.5, 0.5]", "[-0.5, -0.5]", "sums are [0, -1, 1, 0] with b = -0.5"),
