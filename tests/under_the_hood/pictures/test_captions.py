@@ -37,9 +37,11 @@ from micrograd_nn.viz import draw
         (Value(1 / 3) + 1, "0.3333 + 1 = 1.333"),
         (Value(1.23456) - 1.2, "1.23456 - 1.2 = 0.03456"),
         (Value(-123456.7) * 1e4, "(-123457) * 10000 = -1.235e+09"),
+        (Value(1e5) * 3.00007, "100000 * 3.00007 = 300007"),
         (Value(-2) * 0, "(-2) * 0 = 0"),
         (Value(1 + 2**-52) - 1, "1.0000000000000002 - 1 = 2.22e-16"),
         ((Value(1) - 0.999999).log(), "y = log(v1) = log(1e-06) = -13.82"),
+        (bce_with_logits(Value(-20), 1), "softplus(-(-20)) = 20"),
         (bce(Value(0.999999), 0), "-log(1 - 0.999999) = 13.82"),
         (Neuron.from_weights([1 / 3], 2, "identity")([-3]), "0.3333*(-3) - 2 = -3"),
         (Neuron.from_weights([1 / 3], 2, "identity", bias_sign=1)([Value(3)]), "0.3333*3 + 2 = 3"),
@@ -76,7 +78,7 @@ def test_the_table_lists_the_edges_backward_and_adds_up_the_paths_that_meet():
 
 def test_a_long_formula_gets_a_line_of_its_own():
     a = Value(2, "a")
-    y = (a * 1) * Value(2, "b" * 22)  # the formula has 31 characters, and the two inputs are equal
+    y = (a * 1) * Value(1, "b" * 22)  # the formula has 31 characters, and y equals v1
     _, header, formula, first, _, last = str(explain(y)).splitlines()
     assert formula == "y = v1 * " + "b" * 22 and first.split()[0] == "v1"
     assert last.startswith("v1 = a * 1  a") and header.index("input") == first.index("v1") == 12
@@ -185,7 +187,9 @@ def test_explain_has_every_term_and_the_digits_that_matter():
 def test_every_sum_and_product_on_a_large_page_can_be_recomputed_from_its_digits():
     steps = captions(mse(MLP(3, [4, 4, 1], seed=0)([2, 3, -1]), 1))
     page = " ; ".join(steps)
-    assert len(steps) == 1 + 23 and "<td>z1 → A1[0][2]<td>" in steps[-1]
+    assert (
+        len(steps) == 1 + 23 and "<td>z1 → A1[0][2]<td>" in steps[-1] and " × (-1) = " in steps[-1]
+    )
     sums = re.findall(r"(?:= |<td>|total )([-+*×()\d.e ]+) = (-?[\d.e-]+)", page)
     assert len(sums) > 80  # 71 edges, 12 totals, and the forward pass
     for arithmetic, result in sums:
@@ -197,6 +201,8 @@ def test_the_table_prints_on_a_terminal_without_unicode(monkeypatch):
     monkeypatch.setattr(sys, "stdout", terminal)
     print(explain(Value(2, "α") ** 2), flush=True)
     assert rb"y = \u03b1 ** 2" in terminal.buffer.getvalue()
+    monkeypatch.setattr(sys, "stdout", io.StringIO())  # which has no encoding
+    assert "y = α ** 2" in str(explain(Value(2, "α") ** 2))
 
 
 def test_no_two_nodes_share_a_name():

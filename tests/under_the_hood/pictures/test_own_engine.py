@@ -66,8 +66,9 @@ def test_a_graph_whose_weights_have_been_updated_is_not_shown(formula, change):
 
 def test_any_engine_whose_nodes_have_the_four_fields_works():
     fields = {"data": 2, "grad": 0, "inputs": [], "slopes": []}
-    y = SimpleNamespace(data=6, grad=0, inputs=[SimpleNamespace(**fields)], slopes=[3])
+    y = SimpleNamespace(data=6, grad=0, inputs={Value(2)}, slopes=[3])
     assert "y = f(2)" in str(explain(y)) and explain(y).steps[0].total == 3
+    explain(SimpleNamespace(**fields))
     for missing in fields:
         with pytest.raises(TypeError, match="SimpleNamespace"):
             explain(SimpleNamespace(**{k: v for k, v in fields.items() if k != missing}))
@@ -85,6 +86,7 @@ def test_a_leaf_without_a_label_is_shown_by_its_number_with_enough_digits():
     a = Value(3.0, label="a")
     assert "y = 1.00001 - 1 " in str(explain(Value(1.00001) - 1))
     assert "y = 0.3333 * a" in str(explain(Value(1 / 3) * a))
+    assert list(explain(a * 7).names.values()) == ["a", "7", "y"]
     table = str(explain(2 * a + 2 + Value(-3.0, (a,), (-1,), "-")))
     assert "v1 = a * 2" in table and "v2 = v1 + 2" in table and "#" not in table
     assert "w1#2" in str(explain(MLP(1, [1, 1])([5]))).partition("Note")[2]

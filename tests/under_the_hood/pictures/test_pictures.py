@@ -122,7 +122,7 @@ def test_up_to_24_weights_are_written_on_their_edges(nin, nout, labels):
 
 
 def test_a_wide_layer_shows_its_first_ten_neurons_in_order(backend):
-    phi = [([[1] * 13] * 12, list(range(12))), ([list(range(-12, 0))], [0])]
+    phi = [([[1] * 13] * 12, list(range(12))), ([[*range(-10, 0), 99, 99]], [0])]
     picture = draw(backend.from_matrices(phi, "relu"))
     nodes = [list(node.iterfind("{*}text")) for node in drawn(picture, "node").values()]
     biases = sorted((float(c[-1].get("y")), c[-1].text) for c in nodes if c[0].text == "relu")
@@ -197,6 +197,7 @@ def test_a_node_is_shown_with_the_number_that_the_forward_pass_used():
         assert "w value 5" in shown["n0"] and "value 10" in shown["n1"]
     assert "value 5" in next(replay(page))[1]["n0"]
     assert "value 9" in texts(draw(w))
+    assert explain(y + w * 3).values[w] == 5  # the first operation that read it
 
 
 def test_a_worksheet_shows_only_what_is_stored():
@@ -279,14 +280,25 @@ def test_only_a_neurons_own_leaves_and_activation_share_its_box():
     boxes = [words_of(x)[::3] for x in parsed(picture).nodes()]
     assert [box for box in boxes if len(box) > 1] == [["w", "b", "z1 = w·x + b"]]
     assert ["y = w·x"] in boxes
+    assert str(picture.graph).count(LEAF) == 3  # a, c and the start of the chain
+    assert str(picture.graph).count("<tr>") == 3 * str(picture.graph).count("<table")  # rows
+    assert "weight" in parsed(picture).graph_attr["label"]  # the key for a neuron's box
     assert {"a → w", "c → z1", "u → z1", "w → y", "5 → y"} <= set(arrows(picture))
+
+
+def test_a_bias_that_a_neuron_computes_has_an_arrow_that_ends_at_z():
+    bias = Neuron(12, "identity")([1] * 12)
+    bias.label = "u"
+    assert "u → y" in arrows(draw(Neuron.from_weights([1], bias, "identity")([2])))
 
 
 def test_each_example_has_its_own_plain_numbers():
     neuron = Neuron(2)
-    shown = [words_of(x)[0] for x in parsed(draw(neuron([3, 3]) + neuron([5, 6]))).nodes()]
-    assert shown[-4:] == ["x[0] = 3", "x[1] = 3", "x[0] = 5", "x[1] = 6"]
+    picture = draw(neuron([3, 3]) + neuron([3, 6]))
+    shown = [words_of(x)[0] for x in parsed(picture).nodes()]
+    assert shown[-4:] == ["x[0] = 3", "x[1] = 3", "x[0] = 3", "x[1] = 6"]
     assert "z1 = w·x − b" in shown
+    assert {"w[0] → z2 × 3", "w[1] → z2 × 6", "b → z2 × -1"} <= set(arrows(picture))
 
 
 @pytest.mark.parametrize("copies", [1, 25])
@@ -346,6 +358,18 @@ def test_each_step_of_a_small_page_fills_in_and_highlights_its_own_boxes():
     assert f"--colour: {BLUE}" in page.html.split("body.Backward")[0]
 
 
+def test_a_large_graph_without_neurons_gets_its_slopes_during_the_backward_pass():
+    steps = replay(step_through(chain(17)))
+    counts = [sum("×" in words for words in shown.values()) for _, shown in steps]
+    assert counts == [0] * 18 + list(range(1, 17))
+
+
+def test_a_box_is_laid_out_for_its_longest_gradient_and_the_notes_stay_in_the_captions():
+    a = Value(0.5)
+    diagram = step_through(bce(a * 0.875 + a * 0.125, 0)).html.split("</main>")[0]
+    assert diagram.count(">grad 0.25<") == 1 and "bce" not in diagram  # a's last gradient is 2
+
+
 def test_a_large_page_steps_through_boxes_and_ends_with_the_numbers_of_the_diagram():
     model = MLP(2, [2, 1], seed=0)
     y = model([1, 2]) * model([-3, 0.5])  # six neurons and a product
@@ -373,6 +397,8 @@ def test_a_notebook_gets_the_diagram_with_alternative_text_that_says_what_it_com
     assert html.unescape(alt).endswith(' of v1 = "a" * 3; y = v1 + 1')
     svg = base64.b64decode(source.removeprefix("data:image/svg+xml;base64,")).decode()
     assert svg == picture._repr_svg_() and svg.startswith("<svg")
+    width = float(re.search(r'width="(\d+)pt"', svg)[1])
+    assert 0.5 * width < float(re.search(r"min-width:(\d+)", picture._repr_html_())[1]) <= width
 
 
 def test_a_page_is_not_saved_with_an_image_extension(tmp_path):

@@ -1,6 +1,7 @@
 """Decision boundaries, the training animation, and the plots of curves."""
 
 import base64
+import html
 import io
 import re
 import sys
@@ -126,7 +127,7 @@ def test_each_example_is_drawn_in_the_region_and_the_colour_of_its_class(backend
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("x[0]", "x[1]")
 
 
-@pytest.mark.parametrize(("label", "b"), [(0, 99), (1, -99), (-1, 99)])
+@pytest.mark.parametrize(("label", "b"), [(0, 99), (1, -99), (2, 99)])
 def test_a_single_example_is_drawn_in_the_colour_of_a_model_that_gets_it_right(label, b):
     ax = plotted(MLP.from_matrices([([[1, 1]], [b])], "relu"), [[2, 3]], [label])
     (dots,), (region,) = dots_on(ax), regions_on(ax)
@@ -180,22 +181,18 @@ def test_one_output_gives_the_larger_of_any_two_labels_when_it_is_above_the_thre
 @pytest.mark.parametrize(
     ("labels", "given", "threshold"),
     [
-        (
-            [1, 1, 1, 4],
-            None,
-            2.5,
-        ),  # the outputs estimate these labels, with a mean squared error of 1.125
+        ([1, 1, 1, 4], None, 2.5),  # the mean squared error is 1.49, and the variance is 1.69
         ([1, 1, 1, 4], 0, 0),
         ([1, 1, 1, 4], 1.5, 1.5),
         ([4, 1, 1, 1], None, 0),
-        ([1, 1, 1, 3], None, 0),  # the mean of these labels would be a better estimate
+        ([1, 1, 1, 3.8], None, 0),  # they are 1.7 and 1.47, so the mean is a better estimate
     ],
 )
 def test_an_output_that_estimates_the_labels_gets_a_threshold_halfway_between_them(
     labels, given, threshold
 ):
     model = MLP.from_matrices([([[1, 0]], [0])], "relu")
-    ax = plotted(model, [[-0.5, 0], [1, 1], [1, 2], [5.5, 3]], labels, threshold=given)
+    ax = plotted(model, [[-0.4, 0], [1, 1], [1, 2], [6, 3]], labels, threshold=given)
     assert legend_of(ax)[0] == f"output = {threshold}"
     assert np.allclose(boundary_on(ax)[0], threshold, atol=1e-3)
 
@@ -252,6 +249,8 @@ def test_a_hidden_neurons_square_shows_its_output_scaled_by_its_largest_absolute
         "orange white orange white",
     ]
     assert "blue" in ax.get_title()
+    middle = ax.images[0].get_array()[24, 24, :3]  # −1.3, which is half of the largest size
+    assert np.allclose(middle, np.mean([to_rgb("#0072b2"), (1, 1, 1)], axis=0), atol=0.05)
 
 
 def test_only_the_first_eight_neurons_of_five_plain_hidden_layers_get_squares():
@@ -282,6 +281,8 @@ def test_each_frame_shows_its_own_model_with_the_threshold_of_the_last_one():
     assert len(regions_on(boundary)) == 2 and boundary.get_legend() is None
     assert (progress.get_xlabel(), progress.get_ylabel()) == ("frame", "accuracy")
     assert progress.yaxis.get_major_formatter()(0.5) == "50%"
+    left, right, bottom, top = progress.axis()
+    assert left <= 1 and right >= 500 and bottom <= 0 and top >= 1
 
 
 @pytest.mark.parametrize(
@@ -319,7 +320,9 @@ def test_a_saved_animation_has_the_frames_in_order_and_all_of_the_same_size(tmp_
             (is_orange(frame), frame.info["duration"]) for frame in ImageSequence.Iterator(gif)
         ]
         assert frames == [(False, 120), (True, 600)] and gif.info["loop"] == 0  # 0 is for ever
-    pngs = re.findall("iVBOR[^']+", (tmp_path / "animation.html").read_text("utf-8"))
+    page = (tmp_path / "animation.html").read_text("utf-8")
+    assert " 120 / " in page and html.escape(page) in animation._repr_html_()
+    pngs = re.findall("iVBOR[^']+", page)
     assert [is_orange(Image.open(io.BytesIO(base64.b64decode(x)))) for x in pngs] == [False, True]
 
 
@@ -383,7 +386,7 @@ def test_each_learning_curve_has_its_own_name_and_look():
 
 
 @pytest.mark.parametrize(
-    ("wild", "peak"), [([1, 30, 1e9], "1e+09"), ([1e12, 1e9, 1e6], "1e+12"), ([2, 4.56, 3], "4.56")]
+    ("wild", "peak"), [([1, 30, 1e9], "1e+09"), ([1e12, 1e9, 1e6], "1e+12"), ([2, 4.56, 1], "4.56")]
 )
 def test_a_run_that_diverges_does_not_flatten_the_others(wild, peak):
     ax = plot_learning_curves({"calm": [0.8, 1.4, 0.1], "low": [0.2, -0.5], "wild": wild})
@@ -435,6 +438,7 @@ def test_a_list_of_models_is_drawn_as_its_median_with_a_band_between_the_quartil
     band = ax.collections[0].get_paths()[0].vertices
     assert set(map(tuple, band)) == {(1, 2), (1, 8), (2, 20), (2, 80)}
     assert len({x.get_color() for x in ax.lines}) == len({x.get_marker() for x in ax.lines}) == 3
+    assert plot_gradient_sizes(with_gradients(0, 5)).lines[0].get_ydata().tolist() == [None, 5]
 
 
 def test_the_gradient_sizes_of_your_own_model_need_its_list_of_layers():
