@@ -66,7 +66,7 @@ def test_a_graph_whose_weights_have_been_updated_is_not_shown(formula, change):
 
 def test_any_engine_whose_nodes_have_the_four_fields_works():
     fields = {"data": 2, "grad": 0, "inputs": [], "slopes": []}
-    y = SimpleNamespace(data=6, grad=0, inputs={Value(2)}, slopes=[3])
+    y = SimpleNamespace(data=6, grad=0, inputs=Value(2), slopes=3)  # (x) in place of (x,)
     assert "y = f(2)" in str(explain(y)) and explain(y).steps[0].total == 3
     explain(SimpleNamespace(**fields))
     for missing in fields:
