@@ -40,7 +40,7 @@ POINTS = [(-1.3, 0.7), (0.4, 2.5), (2.2, 0.3)]
 
 
 def function(text, library):
-    return lambda a, b: eval(text, dict(vars(library), a=a, b=b))
+    return eval(f"lambda a, b: {text}", dict(vars(library)))
 
 
 def exact(text, point, orders):
@@ -86,11 +86,9 @@ def test_at_a_kink_and_just_beside_it_arrays_give_the_same_numbers_as_values(tex
 
 @pytest.mark.parametrize("text", SMOOTH + KINKED)
 def test_derivatives_up_to_the_fourth_match_mpmath(text):
+    f = function(text, OURS)
     for a, b in [(-1.3, 0.7)] + [(0.0, 1.0)] * (text in SMOOTH):
-        by_a, by_b = (
-            lambda x, b=b: function(text, OURS)(x, b),
-            lambda x, a=a: function(text, OURS)(a, x),
-        )
+        by_a, by_b = lambda x, b=b: f(x, b), lambda x, a=a: f(a, x)
         for n in range(1, 5):
             by_a, by_b = grad(by_a), grad(by_b)
             truth = [exact(text, (a, b), (n, 0)), exact(text, (a, b), (0, n))]

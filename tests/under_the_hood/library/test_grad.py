@@ -108,7 +108,7 @@ def test_each_derivative_is_a_new_value_even_if_it_is_constant():
     b = Value(7)
     slopes = [*grad(lambda v: v[0] * b + v[1] * b - v[2])([1, 2, 3, 4]), grad(lambda x: 5)(1)]
     assert [slope.data for slope in slopes] == [7, 7, -1, 0, 0] and len({b, *slopes}) == 6
-    assert grad(lambda v: b)([]) == []
+    assert grad(lambda v: b)([]) == [] and grad(lambda x: x * b)(1) is not b
 
 
 def test_a_step_that_does_not_depend_on_the_argument_needs_no_slope():

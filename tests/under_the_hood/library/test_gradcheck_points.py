@@ -86,13 +86,13 @@ def test_a_right_whole_op_is_not_blamed_inside_a_stable_softmax(seed):
     gradcheck(softmax, np.random.default_rng(seed).normal(size=4))
 
 
-def test_a_rule_for_a_tensor_outside_the_point_is_not_judged():
+def test_a_rule_for_an_empty_tensor_or_one_outside_the_point_is_not_judged():
     product = WholeOp("product", np.multiply, lambda y, A, B: (lambda g: g * B, np.zeros_like))
     data = Tensor([3.0, 4.0])
-    gradcheck(lambda A: product(A, data).sum(), np.array([1.0, 2.0]))
+    gradcheck(lambda A: product(A, data).sum() + product(A[:0], []).sum(), np.array([1.0, 2.0]))
 
 
-@pytest.mark.parametrize("misuse", [abs, np.flip])
+@pytest.mark.parametrize("misuse", [lambda g: np.r_[g[0], abs(g[1])], np.flip])
 def test_a_misuse_of_g_is_found_in_the_last_operand_of_the_last_step(misuse):
     def minus(use):
         return WholeOp("minus", np.subtract, lambda y, A, B: (lambda g: g, lambda g: -use(g)))

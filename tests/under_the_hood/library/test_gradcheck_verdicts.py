@@ -23,9 +23,14 @@ def verdict(f, *point):
     return "quiet"
 
 
+def seeds(total, quick):
+    return [pytest.param(s, marks=() if s in quick else pytest.mark.slow) for s in range(total)]
+
+
 # Operations on numbers
 
 
+@cache
 def formula(text, library=math):
     return eval(f"lambda a, b=0: {text}", dict(vars(library)))
 
@@ -98,7 +103,7 @@ def test_small_waves_and_a_jump_nearby_are_not_taken_for_rounding(text):
     assert verdict(op, 50) == "wrong"
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(8, quick=range(4)))
 def test_the_crowded_kinks_of_a_relu_network_are_not_taken_for_rounding(seed):
     X = np.random.default_rng(seed).normal(size=(3, 2)) / 100
     model = TensorMLP(2, [2, 2, 4, 3], "relu", seed=seed)
@@ -137,7 +142,7 @@ def planted(p, q, mistake):
     return Op(mistake, formula(f"{p} * {q}"), slopes)
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(s, marks=pytest.mark.slow) for s in (1, 2))])
+@pytest.mark.parametrize("seed", seeds(3, quick=[0]))
 def test_on_random_formulas_no_right_slope_is_blamed_and_no_wrong_one_passes(seed):
     rng, right, wrong = random.Random(seed), Counter(), Counter()
     for _ in range(60):
@@ -184,6 +189,8 @@ MISUSES_OF_G = ["np.ones_like(g)", "abs(g)", "np.maximum(g, 0)", "g * g", "np.si
 
 
 def whole_op(value, rule, B, g="g"):
+    value, rule, g = (compile(text, "<string>", "eval") for text in (value, rule, g))
+
     def slopes(y, A):
         names = {"np": np, "y": y, "A": A, "B": B}
         return [lambda given: eval(rule, names, {"g": eval(g, names, {"g": given})})]
@@ -240,8 +247,9 @@ def test_a_misuse_of_g_is_found_at_the_end_of_the_domain():
         assert verdict(lambda w, op=op: op(A * w).sum(), np.ones(1)) == expected
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(4, quick=[2]))
 def test_the_crowded_kinks_of_a_long_sort_are_not_blamed_on_g(seed):
+    """Seed 2 is the hardest: its kinks spoil an estimate, and gradcheck has to notice that."""
     A = np.random.default_rng(seed).normal(size=10_000)
     sort = whole_op("A[A.argsort()]", "g[A.argsort().argsort()]", None)
     gradcheck(lambda w: sort(A * w).sum(), np.array([1.3]))

@@ -91,16 +91,14 @@ def test_an_op_written_with_math_or_if_works_on_values_and_says_why_not_elsewher
             elsewhere()
 
 
-@pytest.mark.parametrize(
-    "slopes", [lambda y, x: 2 * x, lambda y, x: (), lambda y, x: (1, 2), lambda y, x: (None,)]
-)
+@pytest.mark.parametrize("slopes", ["2 * x", "()", "(1, 2)", "(None,)"])
 def test_an_op_must_give_one_slope_per_operand(node, slopes):
     with pytest.raises(TypeError, match="slopes of mine"):
-        Op("mine", lambda x: x * x, slopes)(node(3)).backward()
+        Op("mine", lambda x: x * x, lambda y, x: eval(slopes))(node(3)).backward()
 
 
 def test_comparisons_in_a_users_formula_count_as_one_and_zero(node):
-    steps = Op("steps", lambda x: (x > 0) + (x > 1), lambda y, x: ((tanh(x) > 0) + (y > 1),))
+    steps = Op("steps", lambda x: (x > 0) + (x > 1), lambda y, x: ((tanh(x) > 0) + (tanh(y) > 0),))
     sign = Op("sign", lambda x: -(x < 0) + ((x > 0) - (x > 5)), lambda y, x: (np.float32(0.5),))
     x = node(2)
     y = steps(x) + sign(x)

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from micrograd_nn import MLP, SGD, Network, Neuron, Op, Value, fit, load, mse, save
+from micrograd_nn.support.initialization import he_uniform
 from micrograd_nn.tensor import TensorMLP
 from micrograd_nn.tools.files import draft_of
 
@@ -128,6 +129,7 @@ def test_a_failed_save_leaves_the_old_file_whole(path, monkeypatch):
             save(*arguments)
 
     def full_disk(descriptor):
+        assert os.fstat(descriptor).st_size > 0
         raise OSError("No space left on device")
 
     monkeypatch.setattr(os, "fsync", full_disk)
@@ -211,6 +213,10 @@ def test_users_models_and_optimizers_pickled_by_later_releases_open_whole(releas
             first_grad, X = np.ravel(model.parameters()[0].grad)[0], [[0.5, -0.25], [0.1, 0.3]]
             losses = fit(model, X, [0, 1], loss=mse, optimizer=optimizer, epochs=3)
             assert (first_grad, losses[-1]) == pytest.approx(figures, 1e-12)
+
+
+def test_a_pickle_finds_an_initializer_by_the_old_name_of_its_module():
+    assert pickle.loads(b"cmicrograd_nn.initialization\nhe_uniform\n.") is he_uniform
 
 
 def test_a_file_of_format_2_opens_with_its_column_names():

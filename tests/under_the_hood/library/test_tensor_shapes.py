@@ -38,7 +38,12 @@ def test_broadcasting(pair):
 def test_matmul_of_vectors_matrices_and_batches(left):
     for right in [(3,), (3, 5), (4, 3, 2), (1, 3, 3)]:
         compare(lambda a, b: a @ b, left, right)
+
+
+def test_matmul_takes_an_array_on_the_left_and_operands_without_entries():
     compare(lambda b: np.arange(6.0).reshape(2, 3) @ b, (3, 2))
+    compare(lambda a, b: a @ b, (4, 2, 3), (3, 0))
+    compare(lambda a, b, c: a @ b + c, (4, 2, 0), (0, 3), (3,))
 
 
 @pytest.mark.parametrize("name", ["sum", "mean", "max"])
@@ -77,7 +82,7 @@ def test_indexing(shape, data):
         lambda x: x[[True, False]],
         lambda x: x[:, [2, 0, 2]],
         lambda x: x[[1, 1, 0], [2, 2, 0]],
-        lambda x: x[[]],
+        lambda x: x[[]][[]].mean(1),
         lambda x: x[:, :, :0].sum(-1) + x[:0].sum(0).sum(-1) + x[0, 0, 0],
         lambda x: dot(x[0, 0], x[1, 2]),
         lambda x: softmax(x) + softmax(x[0]) + softmax(x[1, 0]),

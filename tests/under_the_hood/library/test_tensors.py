@@ -9,7 +9,7 @@ from pytest import approx
 
 import micrograd_nn as nn
 from micrograd_nn import MLP, SGD, bce, cross_entropy, sigmoid, softmax
-from micrograd_nn.tensor import Tensor, TensorLayer, TensorMLP, TensorModel, concatenate
+from micrograd_nn.tensor import Tensor, TensorLayer, TensorMLP, TensorModel, WholeOp, concatenate
 
 # .data and .grad
 
@@ -20,6 +20,14 @@ def test_a_tensor_copies_the_array_that_it_is_given(form):
     x = Tensor(form(numbers))
     numbers *= 0
     assert x.data.tolist() == [[1, 2]]
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.int8, bool])
+def test_every_array_and_result_holds_float64(dtype):
+    x = np.ones(2, dtype)
+    steps = [kind("mine", lambda x: x.astype(dtype), None) for kind in (nn.Op, WholeOp)]
+    arrays = [Tensor(x).data, nn.sin(x), *(step(Tensor(x)).data for step in steps)]
+    assert [array.dtype for array in arrays] == [np.float64] * 4
 
 
 @pytest.mark.parametrize("bad", [math.nan, -math.inf, np.float32("inf"), 1j, "3"])
@@ -36,10 +44,10 @@ def test_everything_reads_the_numbers_that_were_assigned_to_data():
     assert (x.shape, x.ndim, len(x), x.data.dtype, x.grad.shape) == ((2, 3), 2, 2, float, (2, 3))
     assert [row.sum().item() for row in x] == [6, 15]
     x.data = [5]
-    twin = x.detach()
+    twin, part = x.detach(), x[:1]
     x.data += 1
     assert (x.item(), repr(x), repr(twin * 1)) == (6, "Tensor([6.], label='x')", "Tensor([5.])")
-    assert (twin.label, twin.inputs) == ("x", ())
+    assert (twin.label, twin.inputs, part.item()) == ("x", (), 5)
 
 
 def test_a_tiny_change_to_a_large_array_reaches_the_next_operation():
@@ -55,6 +63,9 @@ def test_backward_adds_to_the_gradient_that_was_assigned_or_edited():
         x.grad = assigned
         (x @ [3, 4]).backward()
         assert x.grad.tolist() == expected
+    x.grad[0] = 100
+    (x @ [3, 4]).backward()
+    assert x.grad.tolist() == [103, 8]
     x.grad = [1, 2]
     x.grad /= 2
     assert x.grad.tolist() == [0.5, 1]
@@ -92,6 +103,10 @@ def test_matmul_equals_rebinds_a_result_but_is_rejected_on_a_parameter():
         (lambda x: [[5], [6]] / x[1], ZeroDivisionError, r"5\.0 / 0\.0"),
         (lambda x: nn.sqrt(x).sum().backward(), ValueError, r"sqrt\(0\.0\)"),
         (lambda x: (x**0.5).T[1].sum().backward(), ValueError, r"0\.0 \*\* 0\.5"),
+        (lambda x: ((x[1, 0] - 1e-200) ** -1).backward(), OverflowError, "1e-200"),
+        (lambda x: nn.sqrt(-x.data), ValueError, r"sqrt\(-3\.0\)"),
+        (lambda x: nn.exp(1000 * x.data), OverflowError, r"exp\(3000\.0\)"),
+        (lambda x: (x[0] * [1e300, -1e300]) @ [1e300, 1e300], OverflowError, "@"),
         (lambda x: (x + 1e308).sum(), OverflowError, "sum"),
         (lambda x: (1e300 * (x * 1e-300 @ [1, 1e300])).sum().backward(), OverflowError, "@"),
         (lambda x: x[:0].item(), ValueError, "one entry"),
@@ -138,8 +153,14 @@ def test_bce_uses_a_logit_only_for_a_probability_that_still_comes_from_it():
     p = sigmoid(Tensor([0]))
     mixed = concatenate([p, Tensor([0.25])])
     assert bce(mixed, [1, 1]).item() == approx(math.log(2 * 4) / 2)
-    p.data[0] = 0.125
-    assert bce(p, [1]).item() == approx(math.log(8))
+    p.data[0] = 0.5 + 1e-9
+    assert bce(p, [1]).item() == approx(-math.log(0.5 + 1e-9), 1e-12)
+
+
+def test_a_loss_inside_fit_may_multiply_a_vector_and_a_column_as_matrices():
+    model = TensorMLP.from_matrices([([[2]], [0])], "tanh")
+    settings = {"optimizer": SGD(model.parameters(), 0), "epochs": 1}
+    assert nn.fit(model, [1, 2], [3, 4], loss=lambda z, y: y @ z[:, None], **settings) == [22]
 
 
 # Layers and models
@@ -147,13 +168,19 @@ def test_bce_uses_a_logit_only_for_a_probability_that_still_comes_from_it():
 
 def test_a_layer_uses_each_of_its_arguments():
     layer = TensorLayer(3, 2, "relu", bias_sign=+1, init=lambda rng, nin: nin)
-    assert layer.matrices() == ([[3, 3, 3], [3, 3, 3]], [0, 0])
-    layer.b.data = [-1, -100]
+    layer.b.data -= [1, 100]
+    assert layer.matrices() == ([[3, 3, 3], [3, 3, 3]], [-1, -100])
     assert layer.pre_activation([1, 2, 3]).data.tolist() == [17, -82]
     assert layer([1, 2, 3]).data.tolist() == [17, 0]
     assert repr(layer) == "TensorLayer(3, 2, 'relu', bias_sign=+1)"
     assert repr(TensorLayer(3, 2)) == "TensorLayer(3, 2, 'tanh', bias_sign=-1)"
     assert TensorLayer(3, 2, seed=4).matrices() == nn.Layer(3, 2, seed=4).matrices()
+
+
+def test_a_number_is_an_example_with_one_feature():
+    layer = TensorLayer(1, 2, "identity", init=lambda rng, nin: 2)
+    assert layer(3).data.tolist() == layer.pre_activation(3).data.tolist() == [6, 6]
+    assert type("Mine", (TensorModel,), {"forward": lambda self, x: x.tolist()})()(3) == [3]
 
 
 def test_an_activation_that_returns_a_number_gives_it_to_every_neuron():
