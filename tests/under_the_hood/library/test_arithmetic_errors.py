@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from micrograd_nn import Value, dot, exp, grad, log, maximum, minimum, sqrt
+from micrograd_nn import Op, Value, dot, exp, grad, log, maximum, minimum, sqrt
 from micrograd_nn.tensor import Tensor
 
 
@@ -23,6 +23,9 @@ from micrograd_nn.tensor import Tensor
         (exp, 710, OverflowError, "exp(710.0)"),
         (lambda x: x * x, 1e200, OverflowError, "1e+200 * 1e+200"),
         (lambda x: x**2, 1e200, OverflowError, "1e+200 ** 2.0"),
+        (lambda x: x + x, 1e308, OverflowError, "1e+308 + 1e+308"),
+        (lambda x: x - -x, 1e308, OverflowError, "1e+308 - (-1e+308)"),
+        (Op("mine", lambda x: x * math.nan, None), 1, ValueError, "mine(1.0)"),
     ],
 )
 def test_a_forward_error_names_the_operation_and_its_operands(node, f, x, error, words):
@@ -43,6 +46,9 @@ def test_a_forward_error_names_the_operation_and_its_operands(node, f, x, error,
         (lambda x: x * 1e200 * 1e200, 1e-300, OverflowError, "* 1e+200"),
         (lambda x: x * 1e308 + x * 1e308, 0, OverflowError, "too large"),
         (lambda x: x**x, -2, ValueError, "**"),
+        (lambda x: x**-1, 1e-200, OverflowError, "1e-200 ** (-1.0)"),
+        (Op("mine", abs, lambda y, x: (x * math.nan,)), 1, ValueError, "mine(1.0)"),
+        (Op("mine", abs, lambda y, x: (x**0.5,)), -1, ValueError, "mine(-1.0)"),
     ],
 )
 def test_a_backward_error_names_the_step_and_changes_no_gradient(node, f, x, error, words):
@@ -127,9 +133,20 @@ def test_a_nan_or_a_node_put_into_data_is_reported_by_the_next_operation(node):
     x = node(1)
     x.data = x.data * math.nan
     for f in (exp, lambda x: x.relu(), lambda x: x + 1):
-        with pytest.raises(ValueError, match="nan"):
+        with pytest.raises(ValueError, match=r"nan.*\.data"):
             f(x)
     x = Value(1)
     x.data = Value(2)
     with pytest.raises(TypeError, match=r"p\.data = "):
         x + 1
+
+
+def test_a_gradient_that_overflows_where_two_paths_meet_is_reported_at_that_node():
+    h = Value(0) + 0
+    with pytest.raises(OverflowError, match=r"reaches 0\.0 \+ 0\.0"):
+        (h * 1e308 + h * 1e308).backward()
+
+
+def test_a_complex_result_of_a_custom_op_is_not_a_real_number():
+    with pytest.raises(ValueError, match=r"root\(-4\.0\)"):
+        Op("root", lambda x: x**0.5, None)(Value(-4))

@@ -29,7 +29,7 @@ def train(model, X=X, y=Y):
         (X.assign(extra=1), r"also include \['extra'\]"),
         (X.set_axis(["age", 1], axis=1), r"also include \['1'\]"),
         ([row for _, row in SWAPPED.iterrows()], "another order"),
-        (list(SWAPPED.itertuples(index=False)), "another order"),
+        (tuple(SWAPPED.itertuples(index=False)), "another order"),
     ],
 )
 def test_other_columns_than_those_fitted_are_rejected(backend, table, words):
@@ -60,6 +60,7 @@ def test_the_same_columns_and_data_without_names_are_accepted(backend):
 def test_a_single_column_has_a_name_as_well(backend):
     with pytest.raises(ValueError, match="lack"):
         train(backend(1, [1]), X.age).predict(X.bmi)
+    assert train(backend(1, [1]), X.age.rename(None)).fitted_columns is None
 
 
 def test_a_failed_fit_stores_no_column_names(backend):
@@ -91,16 +92,23 @@ def test_a_custom_model_stores_column_names_and_reads_a_row_by_position():
         train(model).predict(SWAPPED)
     with pytest.raises(ValueError, match="another order"):
         model(next(SWAPPED.itertuples(index=False)))
+    model.forward = type
+    assert [model(x) for x in (X.iloc[0], np.ones(2))] == [list, np.ndarray]
 
 
 def test_a_networks_input_names_must_come_in_their_order():
     neuron = Neuron.from_weights([1, 0], 0, "identity")
-    net = Network(["age", "bmi"], {"h": (neuron, ["age", "bmi"])}, ["h"])
-    for outputs in (net.predict(X), net.run(X), net.predict(X.add_prefix("my "))):
+    net = Network(["bmi", "age"], {"h": (neuron, ["age", "bmi"])}, ["h"])
+    for outputs in (net.predict(SWAPPED), net.run(SWAPPED), net.predict(SWAPPED.add_prefix("my "))):
         assert list(outputs) == [1, 2, 3, 4]
     for attempt in (net.predict, net.run, lambda X: net(X.iloc[0]), lambda X: train(net, X)):
         with pytest.raises(ValueError, match="another order"):
-            attempt(SWAPPED)
+            attempt(X)
+    with pytest.raises(ValueError, match="another order"):
+        net.run(X.itertuples(index=False))
+    renamed = X.add_prefix("my ")  # after `fit`, the fitted names count instead
+    with pytest.raises(ValueError, match="lack"):
+        train(net, renamed).predict(SWAPPED)
 
 
 def test_x_and_y_in_different_orders_raise_an_error_with_both_fixes(backend):

@@ -68,6 +68,7 @@ def test_parameters_can_be_compared_where_the_meaning_is_clear():
     SGD([a, b, c], 0), SGD([A, B, one, other], 0)
     assert a in [b, a] and a == a == 1 and a != b and a <= c and (A == B).tolist() == [True, False]
     assert a == Value(1) == c  # one side of each == is not a parameter
+    assert (a * 2).inputs[1] == b  # and here it is a constant
     with pytest.raises(TypeError, match="set"):
         one in [other]  # noqa: B015
 

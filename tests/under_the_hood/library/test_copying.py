@@ -1,12 +1,14 @@
 """Copies and pickles of graphs and models are complete, however deep the graph is."""
 
 import copy
+import math
 import pickle
 
 import pytest
 
 import micrograd_nn as nn
 from micrograd_nn import SGD, Model, Neuron, Op, Value, fit, mse, save, tanh
+from micrograd_nn.graph import history
 
 
 def test_a_leaf_that_keeps_its_own_result_can_be_copied():
@@ -20,6 +22,8 @@ def test_a_leaf_that_keeps_its_own_result_can_be_copied():
 def test_a_copied_graph_gives_the_same_gradient():
     x = Value(0.7)
     y = tanh(x * x) * x
+    for earlier in history(y):
+        earlier.born += 10**12  # as if from another run of Python, which made many more nodes
     twins = [copy.deepcopy((x, y)), pickle.loads(pickle.dumps((x, y)))]
     y.backward()
     for x2, y2 in twins:
@@ -28,6 +32,14 @@ def test_a_copied_graph_gives_the_same_gradient():
 
 
 cube = Op("cube", lambda x: x**3, lambda y, x: (3 * x**2,))
+_ = exp = Op("exp", math.exp, lambda y, x: (y,))  # a notebook stores its last result as _
+
+
+def test_an_op_is_pickled_by_a_name_that_lasts(monkeypatch):
+    ops = [exp, (Value(2) ** 3).op]
+    stored = pickle.dumps(ops)
+    monkeypatch.setitem(globals(), "_", None)
+    assert pickle.loads(stored) == ops
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda m: pickle.loads(pickle.dumps(m))])

@@ -10,6 +10,7 @@ from small_fit import X, Y, train
 
 import micrograd_nn as nn
 from micrograd_nn import MLP, SGD, Value, mse
+from micrograd_nn.tensor import Tensor, TensorModel
 from micrograd_nn.training import fit_checks
 
 
@@ -122,6 +123,15 @@ def test_only_stop_iteration_in_on_epoch_ends_training_quietly():
 
 def test_a_layer_of_one_neuron_trains_like_that_neuron():
     assert train(nn.Layer(2, 1, seed=0)) == train(nn.Neuron(2, seed=0))
+    with pytest.raises(ValueError, match="bce_with_logits"):
+        train(nn.Layer(2, 1, "identity"), y=[0] * 5, loss=nn.cross_entropy)
+
+
+def test_fit_counts_the_classes_of_a_sequence_along_the_last_axis():
+    model = type("Mine", (TensorModel,), {"forward": lambda self, x: x * self.w})()
+    model.w = Tensor([0, 0, 0])
+    losses = train(model, np.ones((1, 2, 1)), [[0, 2]], loss=nn.cross_entropy, epochs=1)
+    assert losses == approx([np.log(3)])
 
 
 def test_a_gradient_that_the_loss_stores_itself_is_part_of_the_step(backend):

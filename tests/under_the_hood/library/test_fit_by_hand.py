@@ -216,11 +216,6 @@ def test_booleans_pick_entries_as_in_a_hand_written_loop(form):
     assert loss == approx(np.log1p(np.exp(-4)))
 
 
-def test_inverting_a_boolean_from_an_array_raises_an_error_instead_of_giving_minus_two():
-    with pytest.raises(TypeError, match="~"):
-        model_of(Model, lambda m, x: m.w * ~x[0], w=Value(1)).predict(np.array([[True]]))
-
-
 def store_a_half(x):
     x[:, 0] = 0.5
     return x
@@ -314,8 +309,16 @@ def test_an_error_in_a_forward_that_expects_a_column_suggests_reshape(base, forw
                 attempt(flat)
             assert "np.reshape(X, (-1, 1))" in caught.value.__notes__[0]
     column = np.reshape(X, (-1, 1))
-    with pytest.raises(ZeroDivisionError) as caught:
-        train(model, column, [[0, 0]] * 2, lambda o, t: 1 / 0)
-    assert "np.reshape" not in str(getattr(caught.value, "__notes__", ""))
     train(model, column, model.predict(column), mse)
     assert np.array_equal(model.predict(X), model.predict(column))  # as `fit` saw it
+
+
+def test_an_error_gets_no_advice_about_shapes_if_there_is_no_column_or_one_dimensional_x():
+    model = model_of(Model, lambda m, x: m.w / x[0], w=Value(1))
+    for attempt in (
+        lambda: model.predict([[0]]),
+        lambda: train(model, [[1]], [0], lambda *_: 1 / 0),
+    ):
+        with pytest.raises(ZeroDivisionError) as caught:
+            attempt()
+        assert not hasattr(caught.value, "__notes__")

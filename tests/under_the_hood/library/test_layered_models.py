@@ -87,6 +87,7 @@ def test_an_activation_may_return_a_plain_number():
 
 def test_without_a_seed_the_weights_come_from_pythons_random(backend):
     random.seed(5)
+    backend.from_matrices([([[1]], [0])], "relu"), Neuron.from_weights([1], 0, "relu")  # no draws
     first, second = backend(2, [2]), backend(2, [2])
     assert first.matrices() == MLP(2, [2], seed=np.int64(5)).matrices() != second.matrices()
 
@@ -121,10 +122,12 @@ def test_from_matrices_uses_a_value_as_it_is_and_labels_the_other_weights():
 
 def test_the_limit_on_parameters_counts_every_weight_and_bias(backend):
     limit = "2,000,000" if backend is MLP else "20,000,000"
-    with pytest.raises(ValueError, match=f"25,010,001 parameters.* {limit}"):
+    with pytest.raises(ValueError, match=f"25,010,001 parameters.* {limit}") as caught:
         backend(5000, [5000, 1])
+    assert ("TensorMLP" in str(caught.value)) == (backend is MLP)
     small = type("Small", (backend,), {"max_parameters": 13})
-    assert small(2, [3, 1]).sizes == [2, 3, 1]  # 9 + 4 parameters
+    model = small(2, [3, 1])  # 9 + 4 parameters
+    assert (model.nin, model.sizes, model.nout) == (2, [2, 3, 1], 1)
     with pytest.raises(ValueError, match="14 parameters"):
         small(6, [2])
 
@@ -134,6 +137,7 @@ def test_the_limit_on_parameters_counts_every_weight_and_bias(backend):
     [
         (lambda M: M(2, [1], "rleu"), ValueError, "heaviside, sigmoid, tanh, relu, softplus"),
         (lambda M: M(2, [1], nn.softmax), ValueError, "softplus"),
+        (lambda M: M(2, [1], output_activation="softmax"), ValueError, "cross_entropy"),
         (lambda M: M(2, 3), TypeError, "list of layer sizes"),
         (lambda M: M(2, []), ValueError, "empty"),
         (lambda M: M(2, [3, 0]), ValueError, "layer 2"),
@@ -155,7 +159,9 @@ def test_the_limit_on_parameters_counts_every_weight_and_bias(backend):
         (lambda M: M(2, [1]).predict([]), ValueError, "empty"),
         (lambda M: M.from_matrices([([[1, 2], [3]], [0, 0])], "relu"), ValueError, "A_1, row 1"),
         (lambda M: M.from_matrices([([[1, 2]], [0, 0])], "relu"), ValueError, "transposed"),
-        (lambda M: M.from_matrices([([1, 2], [0])], "relu"), ValueError, "A_1"),
+        (lambda M: M.from_matrices([([1, 2], [0])], "relu"), ValueError, "row of A_1"),
+        (lambda M: M.from_matrices([([[[1]]], [0])], "relu"), ValueError, "row of A_1"),
+        (lambda M: M.from_matrices([([[1]],)], "relu"), ValueError, "pair"),
         (lambda M: M.from_matrices([([[1]], [[0]])], "relu"), ValueError, "b_1"),
         (lambda M: M.from_matrices([([[1]], 0)], "relu"), ValueError, "pair"),
         (lambda M: M.from_matrices([([[1]], [0], [0])], "relu"), ValueError, "pair"),

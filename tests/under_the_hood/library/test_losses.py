@@ -28,22 +28,22 @@ def test_bce_gives_a_sigmoids_output_its_own_gradient(node, z, t):
 
 
 @pytest.mark.parametrize(
-    ("z", "t", "loss", "slope"),
+    ("z", "t", "loss", "for_z", "for_p"),
     [
-        (800, 0, 800, 1),
-        (800, 1, 0, 0),
-        (-1e6, 1, 1e6, -1),
-        (720, 0.25, 540, 0.75),
-        (-720, 0.25, 180, -0.25),
+        (800, 0, 800, 1, 0),
+        (-1e6, 1, 1e6, -1, 0),
+        (720, 0.25, 540, 0.75, 0),
+        (-720, 0.25, 180, -0.25, 0),
+        (800, 1, 0, 0, -1),  # the output is right, so the slope for p is small
+        (-800, 0, 0, 0, 1),
     ],
 )
-def test_bce_reaches_the_logit_even_where_the_probabilitys_gradient_is_too_large(
-    node, z, t, loss, slope
-):
+def test_bce_skips_a_probability_whose_gradient_is_too_large(node, z, t, loss, for_z, for_p):
     x = node(z)
-    y = bce(sigmoid(x), np.full(np.shape(x.data), t))
+    p = sigmoid(x)
+    y = bce(p, node(t))
     y.backward()
-    assert (y.data, x.grad) == (loss, slope)
+    assert (y.data, x.grad, p.grad) == (loss, for_z, for_p)
 
 
 @pytest.mark.parametrize("target", [0, 0.25, 1])
@@ -58,6 +58,7 @@ def test_every_form_of_bce_has_the_right_value_and_gives_its_target_a_gradient(n
         assert t.grad == approx(math.log(9), rel=1e-12)
     mixed = grad(lambda t: grad(lambda p: bce(p, t))(0.1))(target)
     assert mixed.data == approx(-1 / 0.9 - 1 / 0.1, rel=1e-12)
+    assert grad(lambda t: bce(sigmoid(Value(z)), t))(target).data == approx(math.log(9))
 
 
 @pytest.mark.parametrize(
@@ -122,6 +123,7 @@ def test_outputs_and_targets_may_change_places():
     y = Value(3)
     for values in ([y], np.array([y])):
         assert nn.mse(np.array([1.0]), values) == 4
+    assert nn.mse(np.array([[1.0]]), ([y],)) == nn.mse(np.array(1.0), y) == 4
     assert nn.mse(np.array([1.0]), Tensor([3])) == nn.mse([1.0], Tensor([3])) == 4
 
 
@@ -130,6 +132,7 @@ def test_cross_entropy_takes_sequences_on_both_backends():
     truth = -math.log(3 / 4 * 1 / 2 * 1 / 8 * 1 / 4) / 4
     assert nn.cross_entropy(z.tolist(), k) == approx(truth) == nn.cross_entropy(Tensor(z), k).item()
     assert nn.cross_entropy(z[0].tolist(), [Value(1), Value(0)]) == approx(math.log(8 / 3) / 2)
+    assert nn.cross_entropy(z[:, :1], Tensor([[1], [0]])) == approx(math.log(4 / 3 * 8) / 2)
     assert nn.softmax(z.tolist())[1] == [approx([1 / 8, 7 / 8]), approx([3 / 4, 1 / 4])]
     gradcheck(lambda z: nn.cross_entropy(z, k), z)
 
@@ -164,17 +167,29 @@ def test_losses_take_plain_numbers_arrays_and_single_examples():
         assert nn.cross_entropy(form([[1e308, -1e308]]), [0]) == 0
         assert nn.bce(form([0, 1]), [0, 1]) == 0
         assert nn.bce(form([1e-20]), [0]) == 1e-20
-        assert nn.softmax(form([-900, 900]))[1] == 1
+        assert nn.softmax(form([-900, 900]))[1] == nn.softmax(form([5]))[0] == 1
         for logit in (-0.5, 1.5):
             with pytest.raises(ValueError, match=r"row 1.*bce_with_logits"):
                 nn.bce(form([0.5, logit]), [1, 1])
         for classes in ([0], [0, 1, 0], [[1, 0], [0, 1]]):
             with pytest.raises(ValueError, match=r"shape \(2, 2\)"):
                 nn.cross_entropy(form([[1, 2], [3, 4]]), classes)
-    with pytest.raises(TypeError, match="sigmoid"):
-        nn.softmax(1.0)
-    with pytest.raises(ValueError, match="ragged at row 1"):
-        mse([[1, 2], [3]], [[1, 2], [3]])
+
+
+@pytest.mark.parametrize(
+    ("attempt", "words"),
+    [
+        (lambda: nn.softmax(1.0), "sigmoid"),
+        (lambda: nn.cross_entropy(1.0, 0), "logits"),
+        (lambda: nn.cross_entropy([[1, 2]], ["cat"]), "classes, row 0"),
+        (lambda: mse([1, 2], [1, math.nan]), "targets, row 1"),
+        (lambda: mse([[1, 2], [3]], [[1, 2], [3]]), "ragged at row 1"),
+        (lambda: bce([[0.5, 0.5]], [[1, 2]]), "row 0, column 1"),
+    ],
+)
+def test_the_error_for_an_invalid_argument_says_where_it_is(attempt, words):
+    with pytest.raises((TypeError, ValueError), match=words):
+        attempt()
 
 
 def test_bce_finds_the_logit_behind_a_reshaped_sigmoid():

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from micrograd_nn import MLP, Network, Neuron, Value, gradcheck
+from micrograd_nn.tensor import TensorMLP
 
 
 def linear(*w):
@@ -67,6 +68,8 @@ def test_long_chains_and_long_sequences_need_no_recursion():
         (["x"], {"h": (linear(1), ["x"])}, ["h", 0], "outputs"),
         (["x"], [(linear(1), ["x"])], ["h"], "dict"),
         (["x"], {"h": (["x"], linear(1))}, ["h"], "pair"),
+        (["x"], {"h": (linear(1), ["x"], ["x"])}, ["h"], "pair"),
+        (["x"], {0: (linear(1), ["x"])}, ["x"], "keys"),
         (["x"], {"h": linear(1)}, ["h"], "must be a pair"),
     ],
 )
@@ -76,7 +79,7 @@ def test_bad_wiring_is_named(inputs, neurons, outputs, words):
 
 
 def test_a_recurrent_network_takes_sequences_only_and_starts_each_one_afresh():
-    neurons = {"h": (linear(1, 10), ["x", "h"]), "g": (Neuron(1, bias_sign=+1), ["u"])}
+    neurons = {"h": (linear(1, 10), ["x", "h"]), "g": [Neuron(1, bias_sign=+1), ["u"]]}
     net = Network(["x", "u", "v"], neurons, ["h"])
     assert net.run([[1, 0, 0], [2, 0, 0]]) == net.run([[1, 5, 6], [2, 7, 8]]) == [1, 12]
     assert repr(net) == "Network(inputs=3, neurons=2, outputs=1, recurrent, bias_sign=+1/-1)"
@@ -102,3 +105,6 @@ def test_from_mlp_copies_the_weights_and_each_neurons_own_settings():
     net = Network.from_mlp(model)
     assert net([-10, -100]) == [-210 - 5, abs(-430 + 6)]
     assert set(net.parameters()).isdisjoint(model.parameters())
+    assert list(net.neurons) == ["n1_0", "n1_1"] and "feed-forward" in repr(net)
+    with pytest.raises(TypeError, match="to_mlp"):
+        Network.from_mlp(TensorMLP(2, [2]))

@@ -73,3 +73,7 @@ def test_a_method_applies_the_function_of_the_same_name(name):
     function, y = getattr(nn, name), getattr(Value(2), name)()
     assert y.op is function and function.name == name
     assert type(y.data) is type(function(2)) is float
+
+
+def test_the_result_of_an_operation_becomes_a_float():
+    assert repr(nn.Op("step", lambda x: x > 0, None)(Value(2))) == "Value(1.0)"

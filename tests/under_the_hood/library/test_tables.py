@@ -44,6 +44,8 @@ def test_a_missing_or_text_cell_is_named_before_any_weight_changes(backend, cell
 def test_a_masked_cell_is_missing(backend):
     with pytest.raises(TypeError, match="row 4, column 1"):
         backend(2, [1]).predict(np.ma.masked_equal(X, 3))
+    with pytest.raises(TypeError, match="column 1"):
+        MLP(2, [1]).predict([[0, np.ma.masked]])
 
 
 @pytest.mark.parametrize("library", ["pandas", "polars"])
@@ -67,5 +69,8 @@ def test_a_custom_model_receives_integers_and_a_lists_booleans_and_predicts_floa
     seen = []
     model = type("Spy", (Model,), {"forward": lambda self, x: seen.extend(x) or {"y": x[0]}})()
     assert repr(model.predict([[1, True, 2.0]])) == "[{'y': 1.0}]"
-    model.predict(pd.DataFrame({"a": [1], "b": [True], "c": [2.0]}))
-    assert list(map(type, seen)) == [int, bool, float, int, float, float]
+    for table in (pd.DataFrame({"a": [1], "b": [2.0]}), np.array([[1]]), np.array([[True]])):
+        model.predict(table)
+    assert list(map(type, seen)) == [int, bool, float, int, float, int, float]
+    with pytest.raises(ValueError, match=r"X, row 0, column 1, entry 2.*missing"):
+        model.predict([[[0, 0, 0], [0, 0, math.nan]]])
