@@ -67,11 +67,13 @@ def test_a_loss_on_logits_rejects_a_bounded_output_activation(backend, last):
 
 
 def test_only_a_batch_that_would_exhaust_memory_is_rejected(monkeypatch):
-    """By the manual, a row needs 32 · 1,801 + 1,100 · 451 + 4,500 bytes, or about 0.56 MB."""
+    """By the manual, a row needs 32 · 10,501 + 1,100 · 201 + 4,500 bytes, or about 0.56 MB."""
+    model = MLP(2, [100, 100, 1], seed=0)
+    rows = [[0, 0]] + [[1e308, 1e308]] * 3999  # without the check, row 1 would overflow at once
     with pytest.raises(ValueError, match=r"4,000 rows.* 2\.\d GB.* 2 GB.*TensorMLP"):
-        train(MLP(2, [450, 1]), X * 800, Y * 800)
+        train(model, rows, [0] * 4000)
     monkeypatch.setattr(fit_checks, "MAX_GRAPH_BYTES", 1_500_000)
-    assert len(train(MLP(2, [450, 1]), batch_size=2, epochs=1)) == 1
+    assert len(train(model, X[:3], Y[:3], batch_size=2, epochs=1)) == 1
 
 
 def test_divergence_names_the_epoch_and_the_remedy(backend):

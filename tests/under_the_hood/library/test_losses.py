@@ -163,7 +163,7 @@ def test_an_empty_batch_is_rejected(loss):
 
 def test_losses_take_plain_numbers_arrays_and_single_examples():
     for form in (list, np.array, Tensor):
-        assert nn.cross_entropy(form([900, 0, -5]), 1) == 900
+        assert nn.cross_entropy(form([-5, 900, 0]), 2) == 900
         assert nn.cross_entropy(form([[1e308, -1e308]]), [0]) == 0
         assert nn.bce(form([0, 1]), [0, 1]) == 0
         assert nn.bce(form([1e-20]), [0]) == 1e-20

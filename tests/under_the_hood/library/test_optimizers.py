@@ -38,7 +38,7 @@ def adam_step(gs, lr=1e-3, betas=(0.9, 0.999), eps=1e-8):
 def test_steps_follow_the_formulas_through_a_schedule_and_a_checkpoint(node, kind, step, settings):
     w, gs, settings = np.array([1.0, -2.0, 3.0]), [], dict(settings)
     params = [*map(node, w)]
-    optimizer = kind([*params, params[0]], **settings)  # a repeated parameter still moves once
+    optimizer = kind([*params, params[0]], *settings.values())  # params[0] still moves once
     decay = settings.pop("weight_decay", 0)
     for g in np.array([[2, -1, 1e-8], [4, 3, 0], [-5, 0, 3e-8], [1, 7, 0]]):
         optimizer.zero_grad()
