@@ -27,8 +27,8 @@ def test_a_copied_graph_gives_the_same_gradient():
     twins = [copy.deepcopy((x, y)), pickle.loads(pickle.dumps((x, y)))]
     y.backward()
     for x2, y2 in twins:
-        (y2 * 1).backward()
-        assert x2.grad == x.grad
+        (y2 * 2).backward()
+        assert x2.grad == 2 * x.grad
 
 
 cube = Op("cube", lambda x: x**3, lambda y, x: (3 * x**2,))
