@@ -26,6 +26,7 @@ from micrograd_nn.tensor import Tensor
         (lambda x: x + x, 1e308, OverflowError, "1e+308 + 1e+308"),
         (lambda x: x - -x, 1e308, OverflowError, "1e+308 - (-1e+308)"),
         (Op("mine", lambda x: x * math.nan, None), 1, ValueError, "mine(1.0)"),
+        (Op("mine", lambda x: x**0.5, None), -4, ValueError, "mine(-4.0)"),
     ],
 )
 def test_a_forward_error_names_the_operation_and_its_operands(node, f, x, error, words):
@@ -44,7 +45,7 @@ def test_a_forward_error_names_the_operation_and_its_operands(node, f, x, error,
         (lambda x: 0**x, 2, ValueError, "no slope"),
         (lambda x: 1 / x, 1e-200, OverflowError, "1.0 / 1e-200"),
         (lambda x: x * 1e200 * 1e200, 1e-300, OverflowError, "* 1e+200"),
-        (lambda x: x * 1e308 + x * 1e308, 0, OverflowError, "too large"),
+        (lambda x: x * 1e308 + x * 1e308, 0, OverflowError, "reaches"),
         (lambda x: x**x, -2, ValueError, "**"),
         (lambda x: x**-1, 1e-200, OverflowError, "1e-200 ** (-1.0)"),
         (Op("mine", abs, lambda y, x: (x * math.nan,)), 1, ValueError, "mine(1.0)"),
@@ -145,8 +146,3 @@ def test_a_gradient_that_overflows_where_two_paths_meet_is_reported_at_that_node
     h = Value(0) + 0
     with pytest.raises(OverflowError, match=r"reaches 0\.0 \+ 0\.0"):
         (h * 1e308 + h * 1e308).backward()
-
-
-def test_a_complex_result_of_a_custom_op_is_not_a_real_number():
-    with pytest.raises(ValueError, match=r"root\(-4\.0\)"):
-        Op("root", lambda x: x**0.5, None)(Value(-4))

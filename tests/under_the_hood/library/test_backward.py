@@ -19,6 +19,9 @@ def test_a_gradient_of_none_or_zero_counts_as_cleared(node):
         optimizer.step()
         (w * w).backward()
         assert (w.data, w.grad) == (3, 6)
+        w.grad = cleared
+        SGD([w], 0.5, weight_decay=1).step()
+        assert w.data == 1.5
 
 
 def test_leaves_accumulate_and_inner_nodes_and_constants_do_not(node):

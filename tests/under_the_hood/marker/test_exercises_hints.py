@@ -146,6 +146,7 @@ WRONG = [
     (9, FIRST, "return lib.cross_entropy(logits, k)", "`cross_entropy`"),
     (9, FIRST, "return -log(lib.softmax(logits)[k])", "`softmax`"),
     (10, "* 8", "* 2", "eight hidden layers"),
+    (10, "[4] * 8", "[5] * 8", "four neurons"),
     (10, "return MLP", "return type('Mine', (MLP,), {})", "Return an MLP"),
     (10, "seed=seed", "seed=3", "same weights"),
     (10, FIRST, "MLP(1, [1])([0.5]).backward()", "`Value.backward`"),
@@ -372,6 +373,15 @@ def test_exercise_10_allows_three_unlucky_training_runs(failures, verdict, monke
 @pytest.mark.parametrize(("number", "old", "new"), RIGHT, ids=lambda x: str(x)[:20])
 def test_another_correct_method_is_accepted(number, old, new):
     assert verdict_on(edited(number, old, new), number, seed=1) == "Correct."
+
+
+def test_compare_takes_the_number_of_digits_that_must_agree():
+    from checks import Mistake, compare
+
+    for digits, error in [(5, Mistake), (1e-6, ValueError), (0, ValueError), (16, ValueError)]:
+        with pytest.raises(error):
+            compare("", [[]], lambda: [(0.50001, 0)], lambda: [(0.5, 0)], digits=digits)
+    compare("", [[]], lambda: [(0.50001, 9e-6)], lambda: [(0.5, 0)], digits=4)
 
 
 def test_the_failing_case_is_shown_and_depends_on_the_seed():

@@ -364,6 +364,7 @@ def test_activations_are_solid_lines_and_their_slopes_are_dashed_in_the_same_col
     values, slopes, relu, steps = ax.lines
     z = values.get_xdata()
     assert np.allclose(values.get_ydata(), z**3) and np.allclose(slopes.get_ydata(), 3 * z**2)
+    assert np.array_equal(steps.get_ydata(), z > 0)
     assert (z[0], z[-1]) == (-2, 2) and [x.get_linestyle() for x in ax.lines] == ["-", "--"] * 2
     assert values.get_color() == slopes.get_color() != relu.get_color() == steps.get_color()
     ax = plot_activations()
