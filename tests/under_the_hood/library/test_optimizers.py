@@ -73,11 +73,11 @@ def test_requires_grad_false_is_rejected_and_true_is_harmless(backend):
     assert model.matrices()[0][0] == before[0][0] and b != 0
 
 
-@pytest.mark.parametrize("optimizer", [SGD, Adam])
-def test_a_step_that_overflows_changes_nothing(node, optimizer):
+@pytest.mark.parametrize(("optimizer", "g"), [(SGD, 1e300), (Adam, 1e300), (Adam, 1e200)])
+def test_a_step_that_overflows_changes_nothing(node, optimizer, g):
     a, b = node(1), node(1)
     steps, fresh = optimizer([a, b], lr=1e10), node(1)
-    (a + 1e300 * b).backward()
+    (a + g * b).backward()
     with pytest.raises(OverflowError):
         steps.step()
     assert a.data == b.data == 1

@@ -120,6 +120,7 @@ WRONG = [
     (7, "p.data -= lr * p.grad", "p = p - lr * p.grad", "assign to `p.data`"),
     (7, "model.zero_grad()", "pass", "Reset them to 0"),
     (7, "lr * p", "0.1 * p", NO_CAUSE),
+    *((7, "lr * p", f"lr * len(X) / {rows} * p", "Not yet") for rows in (2, 3, 4, 5)),
     (7, "[model(x) for x in X]", "model(X)", ONE_EXAMPLE),
     (7, "X], y)", "X[:2]], y[:2])", NO_CAUSE),
     (7, "model.parameters()", "model.layers[-1].parameters()", NO_CAUSE),
