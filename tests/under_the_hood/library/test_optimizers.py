@@ -73,6 +73,14 @@ def test_requires_grad_false_is_rejected_and_true_is_harmless(backend):
     assert model.matrices()[0][0] == before[0][0] and b != 0
 
 
+def test_an_optimizer_lists_each_parameter_once_and_may_hold_one_that_only_the_loss_uses():
+    model, shift = MLP(1, [1]), Value(0)
+    optimizer = SGD([*model.parameters(), shift, shift], 0.1)
+    assert len(optimizer.params) == 3
+    fit(model, [1], [1], loss=lambda z, y: mse(z, y) + shift, optimizer=optimizer, epochs=1)
+    assert shift.data == -0.1
+
+
 @pytest.mark.parametrize(("optimizer", "g"), [(SGD, 1e300), (Adam, 1e300), (Adam, 1e200)])
 def test_a_step_that_overflows_changes_nothing(node, optimizer, g):
     a, b = node(1), node(1)
