@@ -58,7 +58,7 @@ def _copy(node: Any, inputs: list[Value]) -> Value:
         )
     y, label = as_float(node.data), str(getattr(node, "label", ""))
     if inputs:
-        op = Op(name, _formula(name, inputs, y), lambda *_: slopes)
+        op = Op(name, _formula(name, as_list(node.inputs), y), lambda *_: slopes)
         copy = Value(y, label, op, tuple(inputs), tuple(x.data for x in inputs))
     else:
         copy = Value(y, label) if label else Unnamed(y)
@@ -66,7 +66,7 @@ def _copy(node: Any, inputs: list[Value]) -> Value:
     return copy
 
 
-def _formula(name: str, inputs: list[Value], y: float) -> Callable[..., Any]:
+def _formula(name: str, inputs: list[Any], y: float) -> Callable[..., Any]:
     """Return the formula that goes with an operation's name, after checking that it gives y.
 
     This engine does not store its operands, so a leaf may have been updated since y was computed.
@@ -81,7 +81,7 @@ def _formula(name: str, inputs: list[Value], y: float) -> Callable[..., Any]:
         return lambda *_: y
     except (ArithmeticError, ValueError):
         result = nan
-    if isclose(result, y, abs_tol=1e-15):
+    if isclose(result, y, rel_tol=1e-6, abs_tol=1e-15):
         return formula
     # A student's own function may differ a little from ours on purpose, as log(p + 1e-7) does.
     is_exact = exponent or name in ("+", "-", "*", "tanh")

@@ -270,6 +270,15 @@ def test_dropout_or_noise_that_is_seeded_inside_f_is_not_blamed(rate, noise):
         gradcheck(f, np.arange(1.0, 7.0))
 
 
+def test_an_operation_may_guard_its_domain_with_assert():
+    def root(A):
+        assert (A >= 0).all()
+        return A**0.5
+
+    op = WholeOp("root", root, lambda y, A: [lambda g: g / 2 / y])
+    gradcheck(lambda w: op(w * np.array([1e-7, 1e-6, 1.0])).sum(), np.ones(1))
+
+
 def test_the_operation_that_forgets_g_is_named_among_right_ones():
     double = WholeOp("double", lambda A: 2 * A, lambda y, A: (lambda g: 2 * g,))
     squares = WholeOp("squares", lambda A: (A**2).sum(), lambda y, A: (lambda g: 2 * A,))

@@ -4,6 +4,7 @@ import math
 import re
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from one_page import MLP, Value
 from picture_texts import captions, texts
@@ -47,7 +48,7 @@ def named(op, y, *inputs):
     ("formula", "change"),
     [
         *((f, 1e-5) for f in ["w * 2", "w + 1", "w - 1", "w**2", "w**0.5", "1 / w", "w.tanh()"]),
-        ("w**1e-05", 0.1),
+        ("w**1e-05", 1),
         ("w * 1e-9", 0.1),
         ("Value(5).tanh() * w", 0.1),
         ("named('ReLU', 1.5, w)", 0.005),
@@ -79,6 +80,12 @@ def test_a_function_that_differs_from_the_librarys_on_purpose_is_shown(p):
     log = Value(math.log(p + 1e-7), (Value(p),), (1 / p,), "log")
     leaky = Value(0.1 * log.data, (log,), (0.1,), "relu")
     assert explain(leaky).steps[-1].total == pytest.approx(0.1 / p)
+
+
+def test_a_weight_that_has_become_a_float32_is_not_taken_for_an_updated_one():
+    w = Value(0.0)
+    w.data = np.float32(0.3)
+    assert explain((w - 0.299) * 0.1).steps[0].slope == 0.1
 
 
 def test_a_leaf_without_a_label_is_shown_by_its_number_with_enough_digits():
