@@ -1,6 +1,7 @@
 """The quick tests of the website's builder: its links, its errors, and the output folder."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -44,6 +45,7 @@ def test_no_two_files_share_a_page():
 
 
 @pytest.mark.skipif(not (course.ROOT / ".git").exists(), reason="only git knows the files")
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 def test_the_zip_file_lacks_no_file_of_the_library_the_course_or_the_tests():
     command = ["git", "ls-files", "-z", "micrograd_nn", "demos", "tests", "docs/builder"]
     names = subprocess.check_output(command, cwd=course.ROOT, encoding="utf-8").split("\0")
