@@ -16,6 +16,7 @@ import numpy as np
 from .. import ops
 from ..ops import Op
 from ..support import errors, pairs
+from ..support.backend import is_tensor
 from ..training import losses
 from ..training.binary_cross_entropy import bce_of_logit, bce_of_probability, bce_of_sigmoid
 from ..value import Node, Value
@@ -105,7 +106,7 @@ def apply(op: Op, xs: Sequence[Any]) -> Any:
 def each_value(op: Op, xs: Sequence[object]) -> Any:
     """Compute op(*xs) entry by entry for a mix of Values and arrays, giving an array of Values."""
     for x in xs:
-        if isinstance(x, Node) and not isinstance(x, Value):
+        if is_tensor(x):
             ops.as_float(x)  # raises an error for a Tensor
     # NumPy would convert dates to numbers, so we check plain arrays as we do for a Tensor.
     xs = [as_array(x) if isinstance(x, np.ndarray) and x.dtype != object else x for x in xs]

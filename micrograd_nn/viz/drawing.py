@@ -7,11 +7,11 @@ from textwrap import wrap
 from .. import nn
 from ..model import Model
 from ..ops import as_float
-from ..support.backend import backend
+from ..support.backend import backend, is_tensor
 from ..support.tables import shape_of
 from ..tools.notation import NEURON_SUMS, N, bias_sign, formula, forward_values, notes, number
 from ..tools.own_engine import as_library_value
-from ..value import Node, Value
+from ..value import Value
 from .boxes import Boxes
 from .colours import BLUE, GREY, HIGHLIGHT, LEAF, ORANGE
 from .models import draw_model
@@ -30,7 +30,7 @@ def draw(subject: object, *, answers: bool = True) -> Picture:
     """
     if isinstance(subject, Model):
         return draw_model(subject)
-    if isinstance(subject, Node) and not isinstance(subject, Value):
+    if is_tensor(subject):
         tensors = Boxes(subject)
         return draw_graph(tensors, {x: [f"shape {shape_of(x)}"] for x in tensors.nodes}, False)
 
