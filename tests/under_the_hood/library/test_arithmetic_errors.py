@@ -117,12 +117,12 @@ def test_kinks_have_slope_zero_and_a_tie_splits_the_gradient(node):
 
 
 def test_an_accumulated_gradient_that_overflows_changes_no_gradient(node):
-    first, x = node(0), node(0)
-    y = first + x * 1e308
+    first, x, last = node(0), node(0), node(0)
+    y = first + x * 1e308 + last
     y.backward()
     with pytest.raises(OverflowError):
         y.backward()
-    assert (first.grad, x.grad) == (1, 1e308)
+    assert (first.grad, x.grad, last.grad) == (1, 1e308, 1)
 
 
 def test_a_sum_of_products_that_overflows_both_ways_is_an_overflow():

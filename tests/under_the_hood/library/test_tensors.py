@@ -75,15 +75,6 @@ def test_backward_adds_to_the_gradient_that_was_assigned_or_edited():
     assert x.grad.tolist() == [0, 0]
 
 
-def test_a_gradient_that_overflows_as_it_accumulates_changes_no_gradient():
-    a, b, c = Tensor(0), Tensor(0), Tensor(0)
-    y = a + 1e308 * b + c
-    y.backward()
-    with pytest.raises(OverflowError):
-        y.backward()
-    assert (a.grad, b.grad, c.grad) == (1, 1e308, 1)
-
-
 def test_matmul_equals_rebinds_a_result_but_is_rejected_on_a_parameter():
     layer, h = TensorLayer(2, 2), Tensor([[1, 2], [3, 4]])
     h @= [[0, 1], [0, 0]]
